@@ -1,0 +1,1 @@
+"""An offline, keyboard-driven referee for tabletop wargames."""

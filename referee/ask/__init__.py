@@ -1,0 +1,1 @@
+"""Single rulings, without a game."""

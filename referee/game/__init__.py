@@ -1,0 +1,1 @@
+"""Drives the steps, writes the journal and undoes."""

@@ -1,0 +1,1 @@
+"""Armies, rulesets and dice expressions, as validated values."""

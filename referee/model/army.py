@@ -1,0 +1,132 @@
+"""An army list, as a player types it."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, ValidationInfo
+
+from referee.model.base import Name, Score, Several, Strict, Word
+from referee.model.effects import Item, Spell
+from referee.model.names import name_key
+
+MOST_MODELS = 1000
+_NO_VALUE = ("-", "–", "—")
+
+
+def read_profile(profile: Any, stat_names: tuple[str, ...]) -> dict[str, int]:
+    """A stat line in order, or a table of stats. A dash is a stat that the model lacks."""
+    line = " ".join(stat_names)
+    if isinstance(profile, str):
+        profile = re.findall(r"[^\s,]+", profile)
+    if isinstance(profile, list):
+        if len(profile) != len(stat_names):
+            raise ValueError(f"has {len(profile)} values, but a stat line has {len(stat_names)}: {line}")
+        profile = dict(zip(stat_names, profile, strict=True))
+    if not isinstance(profile, dict):
+        raise ValueError(f"should be the stat line in quotes ({line}) or a table of those stats")
+    known = {name.casefold(): name for name in stat_names}
+    stats, faults = {}, []
+    for stat, value in profile.items():
+        text = str(value).strip().removesuffix('"')
+        if stat.casefold() not in known:
+            faults.append(f"{stat} is not one of the stats {line}")
+        elif re.fullmatch(r"[0-9]{1,2}", text):
+            stats[known[stat.casefold()]] = int(text)
+        elif text not in _NO_VALUE:
+            faults.append(f"{stat} is {value!r}, but should be a whole number from 0 to 99, or - for none")
+    if faults:
+        raise ValueError("; ".join(faults))
+    return stats
+
+
+def _profile(value: Any, info: ValidationInfo) -> Any:
+    return read_profile(value, info.context["stats"]) if info.context else value
+
+
+Profile = Annotated[dict[str, int], BeforeValidator(_profile)]
+
+
+class Command(Word):
+    CHAMPION = "champion"
+    STANDARD = "standard"
+    MUSICIAN = "musician"
+
+
+def _command(value: Any) -> Any:
+    words = [value] if isinstance(value, str) else value
+    if not isinstance(words, list):
+        return value
+    other_names = {
+        "standardbearer": [Command.STANDARD],
+        "banner": [Command.STANDARD],
+        "leader": [Command.CHAMPION],
+        "full": list(Command),
+        "fullcommand": list(Command),
+    }
+    return [model for word in words for model in other_names.get(name_key(str(word)), [word])]
+
+
+class Champion(Strict):
+    """A champion who differs from the ruleset's usual one."""
+
+    name: Name = "Champion"
+    profile: Profile | None = None
+    equipment: Several[Name] | None = None
+    """In place of the unit's."""
+    rules: Several[Name] = ()
+
+
+class Companion(Strict):
+    """A mount or a crew."""
+
+    name: Name
+    profile: Profile
+    models: int = Field(1, ge=1, le=20)
+    """How many go with each model of the unit."""
+    equipment: Several[Name] = ()
+    rules: Several[Name] = ()
+
+
+class UnitEntry(Strict):
+    name: Name
+    profile: Profile
+    type: Name | None = None
+    formation: Name | None = None
+    models: int = Field(1, ge=1, le=MOST_MODELS)
+    """The champion and other command models included."""
+    width: int | None = Field(None, ge=1, le=MOST_MODELS)
+    base: int | None = Field(None, ge=10, le=300)
+    """Width of one base in millimetres."""
+    points: Annotated[int, Field(ge=0, le=100_000)] | Annotated[float, Field(ge=0, le=100_000)] = 0
+    unit_strength: int | None = Field(None, ge=0, le=100)
+    """Of one model."""
+    character: bool = False
+    general: bool = False
+    battle_standard: bool = False
+    wizard: int = Field(0, ge=0, le=4)
+    armour: Annotated[Score, Field(ge=0, le=7)] | None = None
+    """The final save, in place of the one that follows from the equipment."""
+    ward: Annotated[Score, Field(ge=2, le=6)] | None = None
+    equipment: Several[Name] = ()
+    rules: Several[Name] = ()
+    command: Annotated[tuple[Command, ...], BeforeValidator(_command)] = ()
+    champion: Champion | None = None
+    mount: Companion | None = None
+    crew: Companion | None = None
+    spell: Several[Spell] = ()
+    item: Several[Item] = ()
+    reminders: Several[Name] = ()
+
+
+class Army(Strict):
+    name: Name
+    ruleset: Name
+    rules: Several[Name] = ()
+    """Rules that every unit has."""
+    item: Several[Item] = ()
+    """The army's own rules and equipment, which its units name like the ruleset's."""
+    unit: Several[UnitEntry] = Field(min_length=1, max_length=500)
+
+    @property
+    def points(self) -> float:
+        return sum(unit.points for unit in self.unit)

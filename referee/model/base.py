@@ -1,0 +1,41 @@
+"""What every table read from TOML has in common."""
+
+from enum import StrEnum
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints
+
+from referee.model.names import name_key
+
+T = TypeVar("T")
+
+
+class Strict(BaseModel):
+    """Immutable, and an unknown key is an error."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Word(StrEnum):
+    """One of a closed set of words, however it is capitalised or hyphenated."""
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self | None:
+        return next((word for word in cls if isinstance(value, str) and name_key(word) == name_key(value)), None)
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str | dict) else value
+
+
+def _without_plus(value: Any) -> Any:
+    return value.strip().removesuffix("+") if isinstance(value, str) else value
+
+
+Several = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
+"""A list, or one item standing for a list of one."""
+
+Score = Annotated[int, BeforeValidator(_without_plus)]
+"""A score to roll, as `4` or `"4+"`."""
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]

@@ -1,0 +1,212 @@
+"""Special rules, equipment and magic items: a closed set of effects, with named conditions."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from referee.model.base import Name, Score, Several, Strict, Word
+from referee.model.dice import DiceField
+
+
+class Value(Word):
+    """A number that an effect can raise, lower or set."""
+
+    M = "M"
+    WS = "WS"
+    BS = "BS"
+    S = "S"
+    T = "T"
+    W = "W"
+    I = "I"  # noqa: E741
+    A = "A"
+    LD = "Ld"
+    HIT = "hit"
+    WOUND = "wound"
+    SHOT_AT = "shot-at"
+    ARMOUR = "armour"
+    NATURAL_ARMOUR = "natural-armour"
+    WARD = "ward"
+    PIERCE = "pierce"
+    FIGHTING_RANKS = "fighting-ranks"
+    IMPACT_HITS = "impact-hits"
+    COMBAT_RESULT = "combat-result"
+    LEADERSHIP_DICE = "leadership-dice"
+    FLIGHT = "flight"
+    CAST = "cast"
+    DISPEL = "dispel"
+    POWER_DICE = "power-dice"
+    DISPEL_DICE = "dispel-dice"
+    MAGIC_RESISTANCE = "magic-resistance"
+
+
+class Roll(Word):
+    """A roll that an effect can re-roll or, if it is a test, pass."""
+
+    HIT = "hit"
+    WOUND = "wound"
+    ARMOUR = "armour"
+    WARD = "ward"
+    LEADERSHIP = "leadership"
+    PANIC = "panic"
+    FEAR = "fear"
+    TERROR = "terror"
+    STUPIDITY = "stupidity"
+    BREAK = "break"
+    RALLY = "rally"
+    RESTRAIN = "restrain"
+
+
+class When(Word):
+    """A condition on an effect."""
+
+    MELEE = "melee"
+    SHOOTING = "shooting"
+    CHARGING = "charging"
+    FIRST_ROUND = "first-round"
+    MOVED = "moved"
+    MOUNTED = "mounted"
+    ALONE = "alone"
+    HATED_FOE = "hated-foe"
+    HAND_WEAPON = "hand-weapon"
+    TWO_HANDED = "two-handed"
+
+
+class Trait(Word):
+    """A behaviour that the rules and steps know by name."""
+
+    CHARACTER = "character"
+    MOUNTED = "mounted"
+    MAN_SIZED = "man-sized"
+    MONSTROUS = "monstrous"
+    CHARIOT = "chariot"
+    UNLIVING = "unliving"
+    SKIRMISHES = "skirmishes"
+    SCOUTS = "scouts"
+    NO_RANK_BONUS = "no-rank-bonus"
+    NEVER_MARCHES = "never-marches"
+    IGNORES_TERRAIN = "ignores-terrain"
+    OPEN_GROUND_ONLY = "open-ground-only"
+    SHOOTS_AFTER_MARCHING = "shoots-after-marching"
+    FEIGNS_FLIGHT = "feigns-flight"
+    CANNOT_FLEE = "cannot-flee"
+    CANNOT_STAND_AND_SHOOT = "cannot-stand-and-shoot"
+    MUST_CHARGE = "must-charge"
+    MUST_PURSUE = "must-pursue"
+    MUST_OVERRUN = "must-overrun"
+    LOST_ON_DEFEAT = "lost-on-defeat"
+    FEAR = "fear"
+    TERROR = "terror"
+    STUPID = "stupid"
+    HATES = "hates"
+    IGNORES_HATRED = "ignores-hatred"
+    STUBBORN = "stubborn"
+    CRUMBLES = "crumbles"
+    STRIKES_FIRST = "strikes-first"
+    STRIKES_LAST = "strikes-last"
+    TWO_HANDED = "two-handed"
+    HAND_WEAPON = "hand-weapon"
+    MOVE_OR_FIRE = "move-or-fire"
+    QUICK_TO_FIRE = "quick-to-fire"
+    ALWAYS_STANDS_AND_SHOOTS = "always-stands-and-shoots"
+    LARGE_TARGET = "large-target"
+    NO_ARMOUR_SAVE = "no-armour-save"
+    POISON = "poison"
+    KILLING_BLOW = "killing-blow"
+    DISPEL_SCROLL = "dispel-scroll"
+
+
+class Scope(Word):
+    """Who shares an effect with its bearer."""
+
+    MODEL = "model"
+    UNIT = "unit"
+    ARMY = "army"
+
+
+class Lasts(Word):
+    """How long an effect stays once it is used or cast."""
+
+    PHASE = "phase"
+    TURN = "turn"
+    ROUND = "round"
+    """Until the same phase of its owner's next turn begins."""
+    IN_PLAY = "in-play"
+    GAME = "game"
+
+
+Amount = Annotated[Score, Field(ge=-100, le=100)] | Literal["X"]
+"""`X` is the number in brackets after the rule's name, as in `Scaly skin (5+)`."""
+
+
+class Effect(Strict):
+    modify: dict[Value, Amount] = {}
+    set: dict[Value, Amount] = {}
+    """Where several effects set one value, the best counts."""
+    reroll: Several[Roll] = ()
+    passes: Several[Roll] = ()
+    traits: Several[Trait] = ()
+    when: Several[When] = ()
+    unless: Several[When] = ()
+
+
+class Rule(Effect):
+    """A named bundle of effects: a special rule, a piece of equipment or a magic item."""
+
+    name: str = ""
+    summary: str = ""
+    aliases: Several[str] = ()
+    also: Several[Effect] = ()
+    """Further effects, under conditions of their own."""
+    rules: Several[str] = ()
+    """Other rules that come with this one."""
+    x: int | None = None
+    """X when the list gives none."""
+    names_foe: bool = False
+    """Words after the name say whom it concerns, as in `Hate Dwarfs`."""
+    scope: Scope = Scope.MODEL
+    uses: int | None = Field(None, ge=1)
+    """With a use count it does nothing until a player uses it."""
+    lasts: Lasts = Lasts.PHASE
+    reminder: str = ""
+    phase: str = ""
+    """The phase in which the reminder is shown; every phase if empty."""
+    unconfirmed: bool = False
+    """Recalled rather than read in a source."""
+
+    weapon: bool = False
+    """A close combat weapon: its effects count only while it is the one in use."""
+    range: float | None = Field(None, gt=0, le=1000)
+    """Makes it a missile weapon, whose effects count only while it is fired."""
+    s: int | None = Field(None, ge=1, le=10)
+    """The missile's Strength, if not the firer's."""
+    shots: int = Field(1, ge=1, le=100)
+    shots_within: float | None = Field(None, gt=0)
+    """Beyond this range it has a single shot."""
+    damage: DiceField | None = None
+    """Wounds that each unsaved wound becomes."""
+
+    @property
+    def effects(self) -> tuple[Effect, ...]:
+        return (self, *self.also)
+
+
+class Item(Rule):
+    """A rule written out in an army list."""
+
+    name: Name
+
+
+class Spell(Strict):
+    """A player's own entry: a casting value, and hits, an effect or a reminder."""
+
+    name: Name
+    value: Score = Field(ge=1, le=60)
+    """The casting value, or a bound spell's power level."""
+    bound: bool = False
+    uses: int | None = Field(None, ge=1)
+    hits: DiceField | None = None
+    s: int = Field(4, ge=1, le=10)
+    armour_save: bool = True
+    effect: Rule | None = None
+    lasts: Lasts = Lasts.ROUND
+    reminder: str = ""

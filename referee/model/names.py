@@ -1,0 +1,54 @@
+"""Names as people type them: case, hyphens and plurals do not matter."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+
+_PLURALS = (("knives", "knife"), ("staves", "staff"), ("ies", "y"), ("ss", "ss"), ("s", ""))
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    words = re.findall(r"[^\W_]+", name.casefold().replace("armor", "armour"))
+    return "".join(_singular(word) for word in words)
+
+
+def _singular(word: str) -> str:
+    for plural, singular in _PLURALS:
+        if word.endswith(plural) and len(word) > 2:
+            return word.removesuffix(plural) + singular
+    return word
+
+
+def nearest(name: str, known: Iterable[str], *, cutoff: float = 0.0) -> str | None:
+    """The known name most like this one."""
+    by_key = {name_key(each): each for each in known}
+    matches = get_close_matches(name_key(name), by_key, n=1, cutoff=cutoff)
+    return by_key[matches[0]] if matches else None
+
+
+def printable(text: str) -> str:
+    """Text that cannot move a terminal's cursor, start a new line or reverse what follows it."""
+    return text if text.isprintable() else "".join(_visible(character) for character in text)
+
+
+def _visible(character: str) -> str:
+    if character.isspace():
+        return " "
+    is_control = unicodedata.category(character) in ("Cc", "Cs")
+    sets_direction = unicodedata.bidirectional(character) in ("RLO", "LRO", "RLE", "LRE", "RLI", "LRI", "FSI")
+    return "\N{REPLACEMENT CHARACTER}" if is_control or sets_direction else character
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 wound`, `2 wounds`."""
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """`a, b and c`."""
+    *most, final = list(words) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final

@@ -1,0 +1,156 @@
+"""A game system: its phases, numbers, tables and named rules."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, Self
+
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+
+from referee.model import numbers
+from referee.model.base import Name, Several, Strict, Word
+from referee.model.dice import DiceField
+from referee.model.effects import Rule
+from referee.model.names import name_key
+
+_BRACKETED_NUMBER = re.compile(r"\s*\(?\s*([0-9]{1,2})\s*\+?\s*\)?\s*")
+_NAME_AND_REST = re.compile(r"([^(0-9]+)(.*)", re.DOTALL)
+
+
+class Phase(Strict):
+    name: Name
+    title: Name
+    steps: Several[Name] = Field(min_length=1)
+    optional: bool = False
+    """Players may agree to leave it out."""
+    reminders: Several[str] = ()
+
+
+class UnitType(Rule):
+    unit_strength: NonNegativeInt | Literal["wounds"] = 1
+    base: tuple[PositiveInt, PositiveInt] = (20, 20)
+    """Width and depth in millimetres."""
+
+
+class Consequence(Word):
+    """What a row of the miscast table does to the wizard or the phase."""
+
+    SILENCED_THIS_PHASE = "silenced-this-phase"
+    SILENCED_NEXT_PHASE = "silenced-next-phase"
+    SILENCED_UNTIL_SIX = "silenced-until-six"
+    ENDS_PHASE = "ends-phase"
+    LOSES_LEVEL = "loses-level"
+    LOSES_SPELL = "loses-spell"
+    SPELL_WORKS = "spell-works"
+
+
+class Row(Strict):
+    up_to: int
+    result: Name
+    text: str = ""
+    hit: PositiveInt | None = None
+    """Strength of a hit on whoever rolled."""
+    armour_save: bool = True
+    then: Several[Consequence] = ()
+    unconfirmed: bool = False
+
+
+class Chart(Strict):
+    summary: str
+    dice: DiceField
+    rows: tuple[Row, ...] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _covers_every_roll(self) -> Self:
+        limits = [row.up_to for row in self.rows]
+        if limits != sorted(set(limits)) or limits[-1] < self.dice.highest:
+            raise ValueError(f"up_to should rise from row to row and reach {self.dice.highest}")
+        return self
+
+
+@dataclass(frozen=True)
+class Held:
+    """A rule as one model has it."""
+
+    name: str
+    rule: Rule
+    x: int | None = None
+    foe: str = ""
+    added: bool = False
+    """From outside the model's own list entry, so not part of a save that the list states."""
+
+
+class Ruleset(Strict):
+    name: Name
+    title: Name
+    stats: Several[Name]
+    setup: Several[Name]
+    phases: tuple[Phase, ...] = Field(min_length=1)
+    ending: Several[Name]
+    muster: numbers.Muster
+    movement: numbers.Movement
+    shooting: numbers.Shooting
+    attacks: numbers.Attacks
+    combat: numbers.Combat
+    leadership: numbers.Leadership
+    panic: numbers.Panic
+    flight: numbers.Flight
+    magic: numbers.Magic
+    victory: numbers.Victory
+    tables: dict[str, Chart] = {}
+    types: dict[str, UnitType]
+    formations: dict[str, Rule] = {}
+    equipment: dict[str, Rule] = {}
+    rules: dict[str, Rule] = {}
+    why: dict[str, str] = {}
+    """The rule behind each kind of question."""
+
+    @cached_property
+    def _by_name(self) -> dict[str, Held]:
+        groups = (self.types, self.formations, self.equipment, self.rules)
+        return {
+            name_key(spelling): Held(rule.name or key.replace("-", " "), rule)
+            for group in groups
+            for key, rule in group.items()
+            for spelling in (key, *rule.aliases)
+        }
+
+    @property
+    def known_names(self) -> list[str]:
+        return list(dict.fromkeys(held.name for held in self._by_name.values()))
+
+    def find(self, text: str, own: tuple[Rule, ...] = ()) -> Held | None:
+        """The rule that a list means by `Spears`, `Scaly Skin (6+)` or `Hate Dwarfs`. Its `own` rules come first."""
+
+        def named(name: str) -> Held | None:
+            mine = next((rule for rule in own if name_key(name) in map(name_key, (rule.name, *rule.aliases))), None)
+            return Held(mine.name, mine) if mine else self._by_name.get(name_key(name))
+
+        if held := named(text):
+            return Held(held.name, held.rule, held.rule.x)
+        split = _NAME_AND_REST.fullmatch(text)
+        if split and (number := _BRACKETED_NUMBER.fullmatch(split[2])) and (held := named(split[1])):
+            return Held(held.name, held.rule, int(number[1]))
+        words = re.findall(r"[^\s():-]+", text)
+        for cut in range(len(words) - 1, 0, -1):
+            if (held := named(" ".join(words[:cut]))) and held.rule.names_foe:
+                return Held(held.name, held.rule, foe=" ".join(words[cut:]))
+        return None
+
+    def unit_type(self, name: str | None) -> tuple[str, UnitType]:
+        """A type by name, or the usual one if it is missing or unknown."""
+        held = self.find(name) if name else None
+        if held and isinstance(held.rule, UnitType):
+            return held.name, held.rule
+        return self.muster.default_type, self.types[self.muster.default_type]
+
+    @model_validator(mode="after")
+    def _names_resolve(self) -> Self:
+        wanted = [self.muster.default_type, self.muster.mounted_type]
+        faults = [f"muster names {name!r}, which is not under [types]" for name in wanted if name not in self.types]
+        for held in self._by_name.values():
+            unknown = [name for name in held.rule.rules if not self.find(name)]
+            faults += [f"{held.name} comes with {name!r}, which is not in this ruleset" for name in unknown]
+        if faults:
+            raise ValueError("; ".join(dict.fromkeys(faults)))
+        return self

@@ -1,0 +1,1 @@
+"""Pure functions: plain values in, a value and its reasons out."""

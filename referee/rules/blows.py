@@ -1,0 +1,73 @@
+"""Who strikes in close combat, in what order and with what chance."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from referee.model.dice import Dice
+from referee.model.effects import Trait, Value, When
+from referee.model.ruleset import Ruleset
+from referee.rules.kit import Kit
+from referee.rules.ruling import Ruling, modified
+
+
+def hit_need(ruleset: Ruleset, attacker: Kit, enemy_skill: int, *, hampered_by: str = "") -> Ruling[int]:
+    """The score to hit; 1 means that every blow lands. `hampered_by` names why only the best rolls count."""
+    chart, skill = ruleset.attacks, attacker.stat(Value.WS).value
+    if not enemy_skill:
+        return Ruling(1, ("WS0 is hit automatically",))
+    if hampered_by:
+        return Ruling(chart.hit_hampered, (hampered_by,))
+    if skill > enemy_skill:
+        need = chart.hit_higher
+    else:
+        need = chart.hit_outclassed if enemy_skill > skill * chart.outclassed_beyond else chart.hit_level
+    bonus = modified(0, f"WS{skill} against WS{enemy_skill}", attacker.modifiers(Value.HIT))
+    return Ruling(max(2, min(6, need - bonus.value)), bonus.reasons)
+
+
+def impact_hits(ruleset: Ruleset, kit: Kit) -> Ruling[Dice] | None:
+    """The hits that a charging chariot deals before any blow."""
+    if not (kit.has(Trait.CHARIOT) and When.CHARGING in kit.now):
+        return None
+    dice = ruleset.attacks.impact_hits
+    extra = modified(dice.plus, f"{dice} for a chariot", kit.modifiers(Value.IMPACT_HITS))
+    return Ruling(Dice(dice.count, dice.sides, extra.value), extra.reasons)
+
+
+class Tempo(IntEnum):
+    IMPACT = 0
+    FIRST = 1
+    CHARGE = 2
+    INITIATIVE = 3
+    LAST = 4
+
+
+class StrikeOrder(NamedTuple):
+    """Sorts into the order of striking."""
+
+    tempo: Tempo
+    charge: int
+    slowness: int
+
+
+def strike_order(ruleset: Ruleset, kit: Kit, *, charge: int = 0) -> Ruling[StrikeOrder]:
+    """`charge` ranks a charger among the others in the combat: the earlier strikes first."""
+    initiative = kit.stat(Value.I).value
+    last = kit.has(Trait.STRIKES_LAST)
+    if source := kit.has(Trait.STRIKES_FIRST):
+        return Ruling(StrikeOrder(Tempo.FIRST, 0, -initiative), (source,))
+    if When.CHARGING in kit.now and (ruleset.attacks.charging_overrides_strikes_last or not last):
+        return Ruling(StrikeOrder(Tempo.CHARGE, charge, -initiative), ("charged",))
+    if last:
+        return Ruling(StrikeOrder(Tempo.LAST, 0, -initiative), ("last",))
+    return Ruling(StrikeOrder(Tempo.INITIATIVE, 0, -initiative), (f"I{initiative}",))
+
+
+def models_touching(*, models: int, base_mm: int, enemy_mm: int) -> int:
+    """How many models of a line touch an enemy face of this length, with one at each corner."""
+    return min(models, enemy_mm // base_mm + 2)
+
+
+def strikers(ruleset: Ruleset, *, eligible: int, slain: int, alive: int) -> int:
+    """The rank and file who still strike after this round's losses."""
+    return min(alive, eligible if ruleset.attacks.step_up else max(0, eligible - slain))

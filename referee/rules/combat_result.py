@@ -1,0 +1,112 @@
+"""Ranks, the combat score and who wins."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from referee.model.effects import Trait
+from referee.model.names import counted
+from referee.model.ruleset import Ruleset, UnitType
+from referee.rules.kit import Kit
+from referee.rules.ruling import Modifier, Ruling, modified
+
+
+def model_strength(unit_type: UnitType, wounds: int) -> int:
+    """The unit strength of one model. `wounds` is the W of its profile."""
+    return wounds if unit_type.unit_strength == "wounds" else unit_type.unit_strength
+
+
+def cancels_ranks(ruleset: Ruleset, flanker: Kit, strength: int) -> bool:
+    """Whether this unit, on an enemy's flank or rear, strips its rank bonus."""
+    ranked = ruleset.combat.skirmishers_cancel_ranks or not flanker.has(Trait.SKIRMISHES)
+    return ranked and strength >= ruleset.combat.flanker_strength
+
+
+def rank_bonus(
+    ruleset: Ruleset, kit: Kit, *, models: int, width: int, lapping: int = 0, flanked_by: str = ""
+) -> Ruling[int]:
+    """Counted as the round begins. Models out lapping round stand in no rank."""
+    combat = ruleset.combat
+    if source := kit.has(Trait.NO_RANK_BONUS):
+        return Ruling(0, (f"{source}: no rank bonus",))
+    if flanked_by:
+        return Ruling(0, (f"ranks cancelled by {flanked_by}",))
+    if width < combat.rank_width:
+        return Ruling(0, (f"under {combat.rank_width} models wide",))
+    full, rest = divmod(max(0, models - lapping), width)
+    ranks = full + (rest >= combat.last_rank)
+    reasons = [f"{counted(ranks, 'rank')} of {width}"]
+    if rest:
+        reasons.append(f"a last rank of {rest} {'counts' if rest >= combat.last_rank else 'does not count'}")
+    if ranks - 1 > combat.most_ranks:
+        reasons.append(f"at most +{combat.most_ranks}")
+    return Ruling(max(0, min(combat.most_ranks, ranks - 1)), tuple(reasons))
+
+
+def overkill(ruleset: Ruleset, *, dealt: int, victim_had: int) -> int:
+    """What a duel scores beyond the Wounds that the loser had."""
+    return max(0, min(ruleset.combat.most_overkill, dealt - victim_had))
+
+
+@dataclass(frozen=True)
+class Fighter:
+    """One unit as the result is reckoned: its ranks as the round began, all else after casualties."""
+
+    strength: int
+    ranks: int = 0
+    wounds: int = 0
+    """Wounds that it caused, in a duel too."""
+    overkill: int = 0
+    standard: bool = False
+    battle_standard: bool = False
+    high_ground: bool = False
+    flank: bool = False
+    rear: bool = False
+    musicians: int = 0
+    bonuses: tuple[Modifier, ...] = ()
+    alive: bool = True
+
+
+def combat_score(ruleset: Ruleset, side: Sequence[Fighter], enemy: Sequence[Fighter]) -> Ruling[int]:
+    combat = ruleset.combat
+    standing = [fighter for fighter in side if fighter.alive]
+
+    def flankers(fighters: Sequence[Fighter], face: Literal["flank", "rear"]) -> int:
+        able = (each for each in fighters if each.alive and each.strength >= combat.flanker_strength)
+        return sum(each.flank if face == "flank" else each.rear for each in able)
+
+    ours, theirs = (sum(fighter.strength for fighter in fighters) for fighters in (side, enemy))
+    wounds = sum(fighter.wounds for fighter in side)
+    bonuses = [
+        Modifier("overkill", sum(fighter.overkill for fighter in side)),
+        Modifier("ranks", max((fighter.ranks for fighter in side), default=0)),
+        Modifier(f"outnumber ({ours} to {theirs})", combat.outnumber * (ours > theirs)),
+        Modifier("standard", combat.standard * any(each.standard or each.battle_standard for each in standing)),
+        Modifier("high ground", combat.high_ground * any(each.high_ground for each in standing)),
+        Modifier("flank", combat.flank * (flankers(side, "flank") > flankers(enemy, "flank"))),
+        Modifier("rear", combat.rear * (flankers(side, "rear") > flankers(enemy, "rear"))),
+        *(bonus for fighter in standing for bonus in fighter.bonuses),
+    ]
+    return modified(wounds, counted(wounds, "wound"), bonuses)
+
+
+class Verdict(NamedTuple):
+    winner: int | None
+    """0 for the first side, 1 for the second, None for a draw."""
+    margin: int
+
+
+def verdict(scores: tuple[int, int], sides: tuple[Sequence[Fighter], Sequence[Fighter]]) -> Ruling[Verdict]:
+    lead = scores[0] - scores[1]
+    alive = [any(fighter.alive for fighter in side) for side in sides]
+    if alive[0] != alive[1]:
+        winner = alive.index(True)
+        return Ruling(Verdict(winner, max(0, -lead if winner else lead)), ("the enemy is wiped out",))
+    if not alive[0]:
+        return Ruling(Verdict(None, 0), ("both sides are wiped out",))
+    if lead:
+        return Ruling(Verdict(int(lead < 0), abs(lead)), (f"{max(scores)} to {min(scores)}",))
+    music = [any(fighter.musicians and fighter.alive for fighter in side) for side in sides]
+    if music[0] != music[1]:
+        return Ruling(Verdict(music.index(True), 1), (f"{scores[0]} all", "the musician breaks the tie"))
+    return Ruling(Verdict(None, 0), (f"{scores[0]} all",))

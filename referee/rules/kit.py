@@ -1,0 +1,124 @@
+"""One kind of model with everything that bears on it, and the effects that apply just now."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from referee.model.effects import Amount, Effect, Roll, Rule, Trait, Value, When
+from referee.model.ruleset import Held, Ruleset
+from referee.rules.ruling import Modifier, Ruling, modified
+
+_LOWER_IS_BETTER = (Value.WARD, Value.NATURAL_ARMOUR)
+_CAPPED_AT_TEN = (Value.WS, Value.BS, Value.S, Value.T, Value.I, Value.LD)
+_HAND_WEAPON = Held("hand weapon", Rule(weapon=True, traits=(Trait.HAND_WEAPON,)))
+
+
+@dataclass(frozen=True)
+class Kit:
+    stats: Mapping[str, int]
+    held: tuple[Held, ...]
+    armour: int | None = None
+    """The save that the list states, if it states one."""
+    now: frozenset[When] = frozenset()
+    weapon: Held | None = None
+
+    def when(self, *conditions: When) -> "Kit":
+        return replace(self, now=self.now | set(conditions))
+
+    def fighting(self, weapon: str | None = None) -> "Kit":
+        """In close combat with the named weapon, or else the first on offer."""
+        chosen = next((each for each in self.weapons if each.name == weapon), self.weapons[0])
+        return replace(self, weapon=chosen, now=self.now | {When.MELEE})
+
+    def firing(self, weapon: Held) -> "Kit":
+        return replace(self, weapon=weapon, now=self.now | {When.SHOOTING})
+
+    @cached_property
+    def weapons(self) -> tuple[Held, ...]:
+        """Its close combat weapons. The hand weapon, which everyone has, comes last."""
+        special = (held for held in self.held if held.rule.weapon and Trait.HAND_WEAPON not in held.rule.traits)
+        return (*special, _HAND_WEAPON)
+
+    @cached_property
+    def missiles(self) -> tuple[Held, ...]:
+        return tuple(held for held in self.held if held.rule.range)
+
+    @cached_property
+    def active(self) -> tuple[tuple[Held, Effect], ...]:
+        """The effects whose conditions hold."""
+        carried = [held for held in self.held if not (held.rule.weapon or held.rule.range)]
+        in_use = [*carried, self.weapon] if self.weapon else carried
+        effects = [(held, effect) for held in in_use for effect in held.rule.effects]
+        now = set(self.now)
+        # Three conditions follow from traits, and the hands in use can depend on being mounted.
+        for trait, condition in (
+            (Trait.MOUNTED, When.MOUNTED),
+            (Trait.TWO_HANDED, When.TWO_HANDED),
+            (Trait.HAND_WEAPON, When.HAND_WEAPON),
+        ):
+            if any(trait in effect.traits and _holds(effect, now) for _, effect in effects):
+                now.add(condition)
+        return tuple((held, effect) for held, effect in effects if _holds(effect, now))
+
+    def has(self, trait: Trait) -> str | None:
+        """The name of the rule that gives this trait."""
+        return next((held.name for held, effect in self.active if trait in effect.traits), None)
+
+    def rerolls(self, roll: Roll) -> str | None:
+        return next((held.name for held, effect in self.active if roll in effect.reroll), None)
+
+    def passes(self, test: Roll) -> str | None:
+        return next((held.name for held, effect in self.active if test in effect.passes), None)
+
+    def modifiers(self, value: Value) -> list[Modifier]:
+        pairs = ((held, effect.modify[value]) for held, effect in self.active if value in effect.modify)
+        return [Modifier(held.name, _number(held, amount)) for held, amount in pairs]
+
+    def total(self, value: Value) -> int:
+        return sum(modifier.amount for modifier in self.modifiers(value))
+
+    def best(self, value: Value) -> Modifier | None:
+        """The best of the numbers that effects set this value to."""
+        pairs = ((held, effect.set[value]) for held, effect in self.active if value in effect.set)
+        offers = [Modifier(held.name, _number(held, amount)) for held, amount in pairs]
+        choose = min if value in _LOWER_IS_BETTER else max
+        return choose(offers, key=lambda offer: offer.amount) if offers else None
+
+    def stat(self, stat: Value) -> Ruling[int]:
+        """A characteristic after its modifiers."""
+        fixed = self.best(stat)
+        base = fixed.amount if fixed else self.stats.get(stat, 0)
+        ruling = modified(base, f"{stat}{base}" + (f" ({fixed.source})" if fixed else ""), self.modifiers(stat))
+        highest = max(10, base) if stat in _CAPPED_AT_TEN else ruling.value
+        return Ruling(max(0, min(highest, ruling.value)), ruling.reasons)
+
+    @property
+    def hated_foes(self) -> list[str]:
+        """Whom it hates, an empty name standing for everyone."""
+        if self.has(Trait.IGNORES_HATRED):
+            return []
+        return [held.foe for held, effect in self.active if Trait.HATES in effect.traits]
+
+
+def _holds(effect: Effect, now: set[When]) -> bool:
+    return now.issuperset(effect.when) and now.isdisjoint(effect.unless)
+
+
+def _number(held: Held, amount: Amount) -> int:
+    return (held.x or 0) if amount == "X" else amount
+
+
+def resolve(ruleset: Ruleset, names: Iterable[str], own: tuple[Rule, ...] = ()) -> tuple[Held, ...]:
+    """The known rules among these names, with those that come with them. Each counts once."""
+    found: dict[tuple[str, int | None, str], Held] = {}
+
+    def follow(names: Iterable[str]) -> Iterator[Held]:
+        return (held for name in names if (held := ruleset.find(name, own)))
+
+    waiting = list(follow(names))
+    while waiting:
+        held = waiting.pop(0)
+        if (key := (held.name, held.x, held.foe)) not in found and held.rule.uses is None:
+            found[key] = held
+            waiting += follow(held.rule.rules)
+    return tuple(found.values())

@@ -1,0 +1,138 @@
+"""Leadership tests: psychology, break tests and rallying."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from referee.model.effects import Roll, Trait, Value
+from referee.model.ruleset import Ruleset
+from referee.rules.kit import Kit
+from referee.rules.ruling import Modifier, Ruling, modified
+
+
+class Leader(NamedTuple):
+    """Someone whose Leadership the unit may use."""
+
+    name: str
+    leadership: int
+    stubborn: bool = False
+
+
+@dataclass(frozen=True)
+class LeadershipTest:
+    target: int
+    """This total or less passes."""
+    dice: int
+    keep: int
+    """How many of the lowest dice count."""
+    certain: bool | None = None
+    """The outcome, where no roll is made."""
+    reroll: str | None = None
+    """The rule that lets a failure be rolled again."""
+
+    def total(self, faces: Sequence[int]) -> int:
+        return sum(sorted(faces)[: self.keep])
+
+    def passes(self, total: int) -> bool:
+        return total <= self.target if self.certain is None else self.certain
+
+
+class Dread(StrEnum):
+    NONE = "none"
+    FEAR = "fear"
+    TERROR = "terror"
+
+
+def dread_caused(kit: Kit) -> Dread:
+    if kit.has(Trait.TERROR):
+        return Dread.TERROR
+    return Dread.FEAR if kit.has(Trait.FEAR) else Dread.NONE
+
+
+def dread_felt(kit: Kit, caused: Dread, *, terror_tested: bool = False) -> Dread:
+    """What an enemy that causes this much dread does to the unit."""
+    if caused is Dread.NONE or kit.has(Trait.TERROR) or (caused is Dread.FEAR and kit.has(Trait.FEAR)):
+        return Dread.NONE
+    if caused is Dread.TERROR and not (terror_tested or kit.has(Trait.FEAR) or kit.passes(Roll.TERROR)):
+        return Dread.TERROR
+    return Dread.NONE if kit.passes(Roll.FEAR) else Dread.FEAR
+
+
+def best_leadership(kit: Kit, leaders: Sequence[Leader] = ()) -> Ruling[int]:
+    own = kit.stat(Value.LD)
+    leader = max(leaders, key=lambda each: each.leadership, default=None)
+    if leader and leader.leadership > own.value:
+        return Ruling(leader.leadership, (f"Ld{leader.leadership} from {leader.name}",))
+    return own
+
+
+def _rolled(ruleset: Ruleset, kit: Kit, roll: Roll, target: Ruling[int]) -> Ruling[LeadershipTest]:
+    keep, extra = ruleset.leadership.dice, kit.modifiers(Value.LEADERSHIP_DICE)
+    dice = keep + max(0, kit.total(Value.LEADERSHIP_DICE))
+    test = LeadershipTest(target.value, dice, keep, reroll=kit.rerolls(roll) or kit.rerolls(Roll.LEADERSHIP))
+    if source := kit.passes(roll) or kit.passes(Roll.LEADERSHIP):
+        return Ruling(replace(test, certain=True), (source,))
+    return Ruling(test, (*target.reasons, *(each.source for each in extra)))
+
+
+def leadership_test(ruleset: Ruleset, kit: Kit, roll: Roll, leaders: Sequence[Leader] = ()) -> Ruling[LeadershipTest]:
+    """A test on the best Leadership to hand, with no modifier."""
+    return _rolled(ruleset, kit, roll, best_leadership(kit, leaders))
+
+
+def break_test(
+    ruleset: Ruleset,
+    kit: Kit,
+    margin: int,
+    leaders: Sequence[Leader] = (),
+    *,
+    battle_standard: bool = False,
+    outnumbered_by: Dread = Dread.NONE,
+) -> Ruling[LeadershipTest]:
+    """`outnumbered_by` is the dread of an enemy that both beat and outnumbers the unit."""
+    kit = after_defeat(kit)
+    best = best_leadership(kit, leaders)
+    target = Ruling(best.value - margin, (*best.reasons, f"lost by {margin}"))
+    if source := kit.has(Trait.STUBBORN):
+        steady = best_leadership(kit, [leader for leader in leaders if leader.stubborn])
+        if steady.value >= target.value:
+            target = Ruling(steady.value, (*steady.reasons, source))
+    if ruleset.leadership.double_one_holds and target.value < ruleset.leadership.dice:
+        target = Ruling(ruleset.leadership.dice, (*target.reasons, "a double 1 always holds"))
+    ruling = _rolled(ruleset, kit, Roll.BREAK, target)
+    test = ruling.value
+    if test.certain:
+        return ruling
+    if dread_felt(kit, outnumbered_by) is not Dread.NONE:
+        return Ruling(replace(test, certain=False), ("beaten and outnumbered by an enemy it fears",))
+    if test.target < test.keep:
+        return Ruling(replace(test, certain=False), (*ruling.reasons, "no roll is low enough"))
+    if battle_standard and not test.reroll:
+        return Ruling(replace(test, reroll="battle standard"), ruling.reasons)
+    return ruling
+
+
+def after_defeat(kit: Kit) -> Kit:
+    """Without the rules, such as frenzy, that losing a round ends."""
+    return replace(kit, held=tuple(held for held in kit.held if Trait.LOST_ON_DEFEAT not in held.rule.traits))
+
+
+def crumbling_wounds(kit: Kit, margin: int, *, battle_standard: bool = False) -> Ruling[int]:
+    """The wounds that a beaten unit takes in place of a break test."""
+    if not (source := kit.has(Trait.CRUMBLES)):
+        return Ruling(0, ())
+    wounds = modified(margin, f"{source}: lost by {margin}", [Modifier("battle standard", -battle_standard)])
+    return Ruling(max(0, wounds.value), wounds.reasons)
+
+
+def rally_test(
+    ruleset: Ruleset, kit: Kit, leaders: Sequence[Leader] = (), *, models: int, started: int, musician: bool
+) -> Ruling[LeadershipTest]:
+    numbers, best = ruleset.leadership, best_leadership(kit, leaders)
+    bonus = modified(best.value, " ".join(best.reasons), [Modifier("musician", numbers.musician_rally * musician)])
+    ruling = _rolled(ruleset, kit, Roll.RALLY, Ruling(min(numbers.highest, bonus.value), bonus.reasons))
+    if models < started * numbers.rally_share:
+        reason = f"{models} of {started} models is under {numbers.rally_share:.0%}"
+        return Ruling(replace(ruling.value, certain=False), (reason,))
+    return ruling

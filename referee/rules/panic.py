@@ -1,0 +1,69 @@
+"""What forces a panic test. Sizes are unit strengths, except for casualties, which count models."""
+
+from referee.model.base import Word
+from referee.model.effects import Roll
+from referee.model.ruleset import Ruleset
+from referee.rules.kit import Kit
+from referee.rules.movement import within
+from referee.rules.ruling import Ruling, inches
+
+
+class Cause(Word):
+    CASUALTIES = "casualties"
+    FLEEING_FRIENDS = "fleeing-friends"
+    FRIENDS_BROKE = "friends-broke"
+    FRIENDS_RUN_DOWN = "friends-run-down"
+    FRIENDS_SHOT_DOWN = "friends-shot-down"
+    FLANK_CHARGE = "flank-charge"
+    GENERAL_SLAIN = "general-slain"
+
+
+def panic_radius(ruleset: Ruleset, cause: Cause) -> float | None:
+    """How near a friend's fate must be to matter, for the causes that have a distance."""
+    return {
+        Cause.FLEEING_FRIENDS: ruleset.panic.fleeing_friends_within,
+        Cause.FRIENDS_BROKE: ruleset.panic.friends_broke_within,
+        Cause.FRIENDS_RUN_DOWN: ruleset.panic.friends_run_down_within,
+        Cause.FRIENDS_SHOT_DOWN: ruleset.panic.friends_shot_down_within,
+    }.get(cause)
+
+
+def death_alarms(ruleset: Ruleset, *, models: int, wounds: int) -> bool:
+    """Whether anyone panics at the loss of a unit that began with these models, each of these Wounds."""
+    return models > 1 or wounds >= ruleset.panic.lone_model_wounds
+
+
+def must_panic(
+    ruleset: Ruleset,
+    kit: Kit,
+    cause: Cause,
+    *,
+    size: int,
+    other_size: int = 0,
+    lost: int = 0,
+    distance: float = 0,
+    engaged: bool = False,
+) -> Ruling[bool]:
+    """`other_size` is the friends' or the charger's. `engaged` means in a combat since an earlier turn."""
+    if source := kit.passes(Roll.PANIC):
+        return Ruling(False, (f"{source}: never panics",))
+    radius = panic_radius(ruleset, cause)
+    if radius is not None and not within(distance, radius):
+        return Ruling(False, (f"{inches(distance)} is beyond {inches(radius)}",))
+    match cause:
+        case Cause.CASUALTIES:
+            share = ruleset.panic.casualties
+            heavy = lost > 0 and lost >= size * share
+            return Ruling(heavy, (f"lost {lost} of {size}, {'at least' if heavy else 'under'} {share:.0%}",))
+        case Cause.FLEEING_FRIENDS | Cause.FRIENDS_RUN_DOWN:
+            return Ruling(other_size > size, (f"unit strength {size} beside fleeing friends of {other_size}",))
+        case Cause.FRIENDS_BROKE | Cause.FRIENDS_SHOT_DOWN:
+            return Ruling(True, (f"friends lost within {inches(radius or 0)}",))
+        case Cause.FLANK_CHARGE:
+            if not engaged:
+                return Ruling(False, ("not in a combat from an earlier turn",))
+            if other_size < ruleset.panic.flanker_strength:
+                return Ruling(False, (f"the charger's unit strength is under {ruleset.panic.flanker_strength}",))
+            return Ruling(True, ("charged in the flank or rear while already fighting",))
+        case Cause.GENERAL_SLAIN:
+            return Ruling(False, ("the General's death causes no panic",))

@@ -1,0 +1,89 @@
+"""Who may fire, how often, and what the shots need."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from referee.model.effects import Rule, Trait, Value
+from referee.model.ruleset import Ruleset
+from referee.rules.kit import Kit
+from referee.rules.movement import within
+from referee.rules.ruling import Modifier, Ruling, d6_chance, modified
+
+MOVED = "moved"
+LONG_RANGE = "long-range"
+STAND_AND_SHOOT = "stand-and-shoot"
+MULTIPLE_SHOTS = "multiple-shots"
+LARGE_TARGET = "large-target"
+SOFT_COVER = "soft-cover"
+HARD_COVER = "hard-cover"
+
+
+def shot_need(ruleset: Ruleset, firer: Kit, mods: Iterable[str], target: Kit | None = None) -> Ruling[int | None]:
+    """The score to hit. It may be above 6 (see `second_roll`), and is None when no shot can hit."""
+    shooting, skill = ruleset.shooting, firer.stat(Value.BS)
+    if not skill.value:
+        return Ruling(None, ("BS0 cannot shoot",))
+    mods = list(dict.fromkeys([*mods, *([LARGE_TARGET] if target and target.has(Trait.LARGE_TARGET) else [])]))
+    if firer.has(Trait.QUICK_TO_FIRE):
+        mods = [mod for mod in mods if mod not in (MOVED, LONG_RANGE)]
+    modifiers = [Modifier(mod.replace("-", " "), shooting.modifiers.get(mod, 0)) for mod in mods]
+    modifiers += firer.modifiers(Value.HIT) + (target.modifiers(Value.SHOT_AT) if target else [])
+    base = shooting.base - skill.value
+    bonus = modified(0, f"{' '.join(skill.reasons)} hits on {base}+", modifiers)
+    need = base - bonus.value
+    if need > 6 and need not in shooting.long_shots:
+        return Ruling(None, (*bonus.reasons, f"{need} cannot be rolled"))
+    if need < 2 and shooting.one_always_misses:
+        return Ruling(2, (*bonus.reasons, "a 1 always misses"))
+    return Ruling(max(1, need), bonus.reasons)
+
+
+def second_roll(ruleset: Ruleset, need: int) -> int | None:
+    """For a need above 6, what each 6 must roll again."""
+    return ruleset.shooting.long_shots.get(need)
+
+
+def shot_chance(ruleset: Ruleset, need: int | None, *, reroll: bool = False) -> Fraction:
+    """The chance that one shot hits. A re-roll is of the first die."""
+    if need is None:
+        return Fraction(0)
+    again = second_roll(ruleset, need)
+    first = d6_chance(6 if again else need)
+    if reroll:
+        first += (1 - first) * first
+    return first * d6_chance(again) if again else first
+
+
+def short_range(ruleset: Ruleset, weapon: Rule) -> float:
+    return (weapon.range or 0) * ruleset.shooting.short_range
+
+
+def shots_each(weapon: Rule, distance: float) -> int:
+    return weapon.shots if weapon.shots_within is None or within(distance, weapon.shots_within) else 1
+
+
+def firing_models(
+    ruleset: Ruleset, firer: Kit, *, models: int, width: int, on_hill: bool, target: Kit | None = None
+) -> Ruling[int]:
+    """How many can see to shoot."""
+    if firer.has(Trait.SKIRMISHES) or models <= width:
+        return Ruling(models, ())
+    if target and target.has(Trait.LARGE_TARGET):
+        return Ruling(models, ("every rank sees a large target",))
+    if on_hill:
+        return Ruling(min(models, width * ruleset.shooting.hill_ranks), ("from a hill",))
+    return Ruling(width, ("the front rank",))
+
+
+def bars_to_shooting(firer: Kit, *, moved: bool, marched: bool) -> list[str]:
+    """Why its own movement forbids the shot, if it does."""
+    if marched and not firer.has(Trait.SHOOTS_AFTER_MARCHING):
+        return ["it marched"]
+    if (moved or marched) and (weapon := firer.has(Trait.MOVE_OR_FIRE)):
+        return [f"a {weapon} cannot fire after moving"]
+    return []
+
+
+def screens_characters(ruleset: Ruleset, troopers: int) -> bool:
+    """Whether this many troopers keep ordinary missiles off a character of their size."""
+    return troopers >= ruleset.shooting.screen

@@ -1,0 +1,1 @@
+"""The game so far, and the events that change it. No rule is decided here."""

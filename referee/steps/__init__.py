@@ -1,0 +1,1 @@
+"""One procedure per phase or action: each asks questions and emits events."""

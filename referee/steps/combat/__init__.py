@@ -1,0 +1,1 @@
+"""Close combat, from the line-up to the pursuit."""

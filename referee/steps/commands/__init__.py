@@ -1,0 +1,1 @@
+"""What a player may do by hand at any question."""
