@@ -1,0 +1,158 @@
+"""Checking a table against its model, and saying in plain words everything that is wrong with it."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from referee.files.shapes import Shape, accepted
+from referee.files.toml import Table
+from referee.model.errors import RefereeError
+from referee.model.names import counted, listed, name_key, nearest, printable
+
+Model = TypeVar("Model", bound=BaseModel)
+Place = tuple[str | int, ...]
+
+_LONGEST_VALUE = 60
+_ALIKE = 0.6
+
+
+@dataclass(frozen=True)
+class Fault:
+    place: Place
+    complaint: str
+    """What follows the name of the place."""
+    details: tuple[str, ...] = ()
+    """Further lines."""
+
+
+def tidy_keys(table: Table, model: type[BaseModel]) -> tuple[Table, list[Fault]]:
+    """The table with each key spelt as the model spells it, and a fault for any that is then there twice."""
+    faults: list[Fault] = []
+
+    def tidy(value: Any, options: list[Shape], place: Place) -> Any:
+        if not options:
+            return value
+        shape = options[0]
+        if shape.is_list and isinstance(value, list | dict):
+            items = value if isinstance(value, list) else [value]
+            return [tidy(item, shape.inside(index), (*place, index)) for index, item in enumerate(items)]
+        if not isinstance(value, dict):
+            return value
+        tidied: Table = {}
+        for written, item in value.items():
+            key = shape.key_meant(written) or written
+            if key in tidied:
+                spellings = listed(each for each in value if shape.key_meant(each) == key)
+                faults.append(Fault((*place, key), f"is there twice, as {spellings}. Keep one spelling."))
+            else:
+                tidied[key] = tidy(item, shape.inside(key), (*place, key))
+        return tidied
+
+    return tidy(table, [Shape(model)], ()), faults
+
+
+def validate(table: Table, model: type[Model], context: Table | None = None) -> tuple[Model | None, list[Fault]]:
+    try:
+        return model.model_validate(table, context=context), []
+    except ValidationError as failure:
+        errors = failure.errors()
+    # pydantic also calls a list too short when its only items are faulty.
+    outer = {error["loc"][:depth] for error in errors for depth in range(len(error["loc"]))}
+    real = [error for error in errors if not (error["type"] == "too_short" and error["loc"] in outer)]
+    return None, list(dict.fromkeys(_fault(error, model, context or {}) for error in real))
+
+
+def _fault(error: Mapping[str, Any], model: type[BaseModel], context: Table) -> Fault:
+    place, value = error["loc"], error["input"]
+    trail = [[Shape(model)]]
+    for step in place:
+        # The steps that pydantic adds for the branches of a union lead nowhere.
+        if inner := [shape for option in trail[-1] for shape in option.inside(step)]:
+            trail.append(inner)
+    if error["type"] == "extra_forbidden":
+        return Fault(place, _unknown_key(place[-1], [options[0] for options in trail if options[0].keys]))
+    if place[-1:] == ("[key]",):
+        key = trail[-2][0].open_key
+        return Fault(place[:-1], f"is not a key here.{suggestion(str(value), key.words)} A key should be {key}.")
+    place, options = place[: len(trail) - 1], trail[-1]
+    if error["type"] == "value_error" and len(options) == 1 and options[0].kind is not int:
+        shown_value = "" if options[0].keys else f"is {shown(value)}: "
+        return Fault(place, f"{shown_value or ('is wrong: ' if place else '')}{error['ctx']['error']}.")
+    wanted = f'the stat line in quotes, "{" ".join(context["stats"])}"' if _is_profile(place, context) else ""
+    if error["type"] == "missing":
+        return Fault(place, f"is missing. It should be {wanted or accepted(options)}.")
+    hint = suggestion(value, options[0].words) if isinstance(value, str) else ""
+    return Fault(place, f"is {shown(value)}, but should be {accepted(options)}.{hint}")
+
+
+def _is_profile(place: Place, context: Table) -> bool:
+    return place[-1:] == ("profile",) and "stats" in context
+
+
+def _unknown_key(key: str, tables: Sequence[Shape]) -> str:
+    *outer, table = tables
+    if any(shape.key_meant(key) for shape in outer):
+        hint = " It is a key of the table around this one: move it above this table's [heading]."
+    else:
+        hint = _holder(key, table) or suggestion(key, table.keys)
+    return f"is not a key here.{hint} The keys are {listed(table.keys)}."
+
+
+def _holder(word: str, table: Shape) -> str:
+    """Where a word belongs that was written as a key, like `musician = true`."""
+    for key in table.keys:
+        for item in table.inside(key)[0].inside(0):
+            if name_key(word) in map(name_key, item.words):
+                return f' Write {key} = ["{word}"].'
+    return ""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    near = nearest(word, known, cutoff=_ALIKE)
+    return f' Did you mean "{near}"?' if near else ""
+
+
+def shown(value: Any) -> str:
+    """A value much as it is written in TOML."""
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}..."
+
+
+def described(fault: Fault, table: Table) -> str:
+    """`unit 2 (Spearmen): mount.profile is missing...`."""
+    parts: list[str] = []
+    keys: list[str] = []
+    value: Any = table
+    for step in fault.place:
+        value = value_at(value, (step,))
+        if isinstance(step, str):
+            keys.append(step)
+        elif isinstance(value, dict):
+            name = value.get("name")
+            parts.append(f"{'.'.join(keys)} {step + 1}" + (f" ({name})" if name and isinstance(name, str) else ""))
+            keys = []
+        else:
+            keys[-1] += f" item {step + 1}"
+    subject = ": ".join(filter(None, [", ".join(parts), ".".join(keys)]))
+    return "\n  ".join(map(printable, [f"{subject} {fault.complaint}".strip(), *fault.details]))
+
+
+def value_at(value: Any, place: Place) -> Any:
+    """None if nothing is there."""
+    for step in place:
+        if isinstance(value, list) and isinstance(step, int) and step < len(value):
+            value = value[step]
+        else:
+            value = value.get(step) if isinstance(value, dict) else None
+    return value
+
+
+def refusal(faults_by_source: Mapping[str, Sequence[str]]) -> RefereeError:
+    lines = []
+    for source, faults in faults_by_source.items():
+        lines.append(f"{printable(source)} has {counted(len(faults), 'fault')}:")
+        lines += [f"  {fault}" for fault in faults]
+    return RefereeError("\n".join(lines))

@@ -1,0 +1,57 @@
+"""Where armies, rulesets and saved games live."""
+
+import os
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from referee.model.errors import RefereeError
+from referee.model.names import listed, name_key, printable
+
+
+def data_folder() -> Path:
+    home = os.environ.get("REFEREE_HOME")
+    return Path(home).expanduser() if home else user_data_path("referee", appauthor=False)
+
+
+def saves_folder() -> Path:
+    return data_folder() / "saves"
+
+
+def army_files() -> dict[str, Path]:
+    """By file stem. A player's own list hides a bundled one of the same name."""
+    return bundled_files("armies") | _toml_files(data_folder() / "armies")
+
+
+def ruleset_files() -> dict[str, Path]:
+    """By file stem. A player's own ruleset hides a bundled one of the same name."""
+    return bundled_files("rulesets") | _toml_files(data_folder() / "rulesets")
+
+
+def bundled_files(kind: str) -> dict[str, Path]:
+    return _toml_files(Path(str(files(f"referee.{kind}"))))
+
+
+def _toml_files(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("*.[tT][oO][mM][lL]")) if not path.name.startswith(".")}
+
+
+def locate(name_or_path: str, known: Mapping[str, Path], kind: str, beside: Path | None = None) -> Path:
+    """The file that a name or a path means. A relative path starts from the file it was written in, if any."""
+    if name_or_path in known:
+        return known[name_or_path]
+    folder = beside.parent if beside else Path()
+    # os.path answers False for a name that the system cannot look up, where pathlib raises.
+    typed = os.path.expanduser(name_or_path)  # noqa: PTH111
+    for path in (folder / typed, folder / f"{typed}.toml"):
+        if typed.strip() and os.path.exists(path):  # noqa: PTH110
+            return path
+    if Path(typed).name == typed:
+        for name, path in known.items():
+            if name_key(name) == name_key(typed.removesuffix(".toml")):
+                return path
+    choices = listed([*known, "the path of a .toml file"], "or")
+    where = f" in {folder}" if beside and not Path(typed).is_absolute() else ""
+    raise RefereeError(printable(f'There is no {kind} "{name_or_path}", and no such file{where}. Give {choices}.'))
