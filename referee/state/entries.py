@@ -1,0 +1,116 @@
+"""What is under way: charges, contacts, blows to strike, effects and tests owed."""
+
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from referee.model.base import Strict
+from referee.model.effects import Lasts, Rule
+from referee.state.units import Figure
+
+
+class Face(StrEnum):
+    FRONT = "front"
+    FLANK = "flank"
+    REAR = "rear"
+
+
+class Charge(Strict):
+    entry: Literal["charge"] = "charge"
+    attacker: str
+    target: str
+    face: Face = Face.FRONT
+    arrives: bool | None = None
+    """Unknown until it is measured."""
+    distance: float | None = None
+    done: tuple[str, ...] = ()
+    """The stages of the charge that are behind it."""
+    redirected: bool = False
+
+    @property
+    def key(self) -> str:
+        return f"charge:{self.attacker}"
+
+
+class Contact(Strict):
+    """The attacker's front touches this face of the defender."""
+
+    entry: Literal["contact"] = "contact"
+    attacker: str
+    defender: str
+    face: Face = Face.FRONT
+    since: int
+    """The player turn in which they met."""
+
+    @property
+    def key(self) -> str:
+        return f"contact:{self.attacker}:{self.defender}"
+
+    def other(self, unit: str) -> str:
+        return self.defender if unit == self.attacker else self.attacker
+
+    def face_of(self, unit: str) -> Face:
+        return self.face if unit == self.defender else Face.FRONT
+
+
+class Blow(Strict):
+    """Models that have yet to strike in this round."""
+
+    entry: Literal["blow"] = "blow"
+    by: Figure
+    striker: int
+    """The part whose profile strikes: the model's own, its mount's or its crew's."""
+    target: Figure
+    enemy: str
+    """The unit that the target stood in as the round began."""
+    models: int
+    behind: int = 0
+    """Models of the same kind, against the same unit, that this round's losses fall on first."""
+    impact: bool = False
+
+    @property
+    def key(self) -> str:
+        return f"blow:{self.by}:{self.striker}:{self.target}:{self.impact:d}"
+
+
+class Boon(Strict):
+    """A spell or a used item whose effect is running, for good or ill."""
+
+    entry: Literal["boon"] = "boon"
+    name: str
+    on: str
+    """A unit, or a side's letter."""
+    rule: Rule
+    lasts: Lasts
+    side: str
+    """Whose turn it began in."""
+    phase: str
+    caster: str | None = None
+    value: int = 0
+    """What dispels it while it remains in play."""
+    since: int
+
+    @property
+    def key(self) -> str:
+        return f"boon:{self.on}:{self.caster}:{self.name}"
+
+
+class Task(Strict):
+    """Something owed, such as a test, which runs as an action of its own."""
+
+    entry: Literal["task"] = "task"
+    kind: str
+    subject: str
+    """A unit, or a side's letter."""
+    reason: str = ""
+    now: bool = True
+    """Otherwise it waits for the phase's owed tests."""
+    details: dict[str, int | str] = {}
+
+    @property
+    def key(self) -> str:
+        return f"task:{self.kind}:{self.subject}:{self.reason}"
+
+
+Entry = Annotated[Charge | Contact | Blow | Boon | Task, Field(discriminator="entry")]

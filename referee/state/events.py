@@ -1,0 +1,288 @@
+"""Events are outcomes. Applying one checks and computes no rule, so a save outlives any fix to the rules."""
+
+from dataclasses import replace
+from enum import StrEnum
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from referee.model.base import Strict
+from referee.state.entries import Entry
+from referee.state.game import Detour, Points, Side, State, Terms
+from referee.state.marks import Fact, Until
+from referee.state.units import Unit
+
+
+class Outcome(Strict):
+    def apply(self, state: State) -> State:
+        return state
+
+
+def _with(state: State, holder: Unit | Side) -> State:
+    if isinstance(holder, Side):
+        return replace(state, sides=state.sides | {holder.letter: holder})
+    return replace(state, units=state.units | {holder.id: holder})
+
+
+def _holder(state: State, name: str) -> Unit | Side:
+    return state.sides.get(name) or state.units[name]
+
+
+class SideJoined(Outcome):
+    event: Literal["side"] = "side"
+    side: Side
+
+    def apply(self, state: State) -> State:
+        return _with(state, self.side)
+
+
+class TermsAgreed(Outcome):
+    event: Literal["terms"] = "terms"
+    terms: Terms
+
+    def apply(self, state: State) -> State:
+        return replace(state, terms=self.terms)
+
+
+class UnitAdded(Outcome):
+    event: Literal["unit"] = "unit"
+    unit: Unit
+
+    def apply(self, state: State) -> State:
+        return _with(state, self.unit)
+
+
+class UnitChanged(Outcome):
+    event: Literal["changed"] = "changed"
+    unit: str
+    to: dict[str, Any]
+
+    def apply(self, state: State) -> State:
+        return _with(state, Unit.model_validate(dict(state.units[self.unit]) | self.to))
+
+
+class Casualties(Outcome):
+    """One part of a unit now has these models. Healing has negative losses."""
+
+    event: Literal["casualties"] = "casualties"
+    unit: str
+    part: int
+    models: int
+    wounds: int
+    lost_models: int
+    lost_wounds: int
+    cause: str
+    by: str | None = None
+
+    def apply(self, state: State) -> State:
+        unit = state.units[self.unit]
+        parts = list(unit.parts)
+        parts[self.part] = parts[self.part].model_copy(update={"models": self.models, "wounds": self.wounds})
+        return _with(state, unit.model_copy(update={"parts": tuple(parts)}))
+
+
+class MarkSet(Outcome):
+    event: Literal["mark"] = "mark"
+    on: str
+    mark: str
+    value: bool | int | str | None = True
+    """None removes the mark."""
+    until: Until = Until.REMOVED
+
+    def apply(self, state: State) -> State:
+        holder = _holder(state, self.on)
+        marks = {name: fact for name, fact in holder.marks.items() if name != self.mark}
+        if self.value is not None:
+            marks[self.mark] = Fact(value=self.value, until=self.until)
+        return _with(state, holder.model_copy(update={"marks": marks}))
+
+
+class Put(Outcome):
+    """Adds an entry, or replaces the one with its key."""
+
+    event: Literal["put"] = "put"
+    entry: Entry
+
+    def apply(self, state: State) -> State:
+        return replace(state, entries=state.entries | {self.entry.key: self.entry})
+
+
+class Dropped(Outcome):
+    event: Literal["dropped"] = "dropped"
+    key: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, entries={key: entry for key, entry in state.entries.items() if key != self.key})
+
+
+class PhaseEntered(Outcome):
+    event: Literal["phase"] = "phase"
+    turn: int
+    side: str
+    phase: str
+
+    def apply(self, state: State) -> State:
+        same_turn = (self.turn, self.side) == (state.turn, state.side)
+        over = (Until.PHASE,) if same_turn else (Until.PHASE, Until.TURN)
+        units = {
+            name: unit.lapsed(*over) if state.engaged(unit) else unit.lapsed(*over, Until.COMBAT)
+            for name, unit in state.units.items()
+        }
+        sides = {name: side.lapsed(*over) for name, side in state.sides.items()}
+        moved_on = replace(state, turn=self.turn, side=self.side, phase=self.phase, step=0, detour=None, asked={})
+        return replace(moved_on, units=units, sides=sides)
+
+
+class Detoured(Outcome):
+    event: Literal["detour"] = "detour"
+    detour: Detour | None
+    step: int
+
+    def apply(self, state: State) -> State:
+        return replace(state, detour=self.detour, step=self.step)
+
+
+class ActionBegan(Outcome):
+    """The point from which an unfinished action is replayed."""
+
+    event: Literal["action"] = "action"
+    step: int
+    task: str | None = None
+
+    def apply(self, state: State) -> State:
+        return replace(state, step=self.step)
+
+
+class Answered(Outcome):
+    event: Literal["answered"] = "answered"
+    question: str
+    text: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, asked=state.asked | {self.question: state.asked.get(self.question, 0) + 1})
+
+
+class Commanded(Outcome):
+    """A player changed the game by hand. Nothing before this point is replayed."""
+
+    event: Literal["command"] = "command"
+    text: str
+
+
+class Kind(StrEnum):
+    """What sort of value was worked out, and so what may overrule it."""
+
+    COUNT = "count"
+    TOTAL = "total"
+    NEED = "need"
+    INCHES = "inches"
+    YES_NO = "yes-no"
+    DICE = "dice"
+    CHOICE = "choice"
+
+
+Worth = bool | int | float | str | None
+
+
+class Worked(Outcome):
+    """A value that the referee computed, with its working."""
+
+    event: Literal["worked"] = "worked"
+    name: str
+    about: str
+    kind: Kind
+    value: Worth
+    reasons: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+    overruled: bool = False
+    computed: Worth = None
+    """What it was before a player overruled it."""
+
+    def shown(self, value: Worth) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if value is None:
+            return "none"
+        if self.kind is Kind.INCHES:
+            return f'{round(float(value), 2):g}"'
+        return f"{value}+" if self.kind is Kind.NEED else str(value)
+
+
+class Rolled(Outcome):
+    """`need` is the score for each die or, when `total` is set, the limit for their sum."""
+
+    event: Literal["rolled"] = "rolled"
+    by: str
+    purpose: str
+    dice: int
+    sides: int = 6
+    total: bool = False
+    keep: int | None = None
+    need: int | None = None
+    then: int | None = None
+    """What a 6 needs on a second roll."""
+    reroll: bool = False
+    faces: tuple[int, ...] = ()
+    """Empty if the player gave only the result."""
+    result: int
+    app: bool = False
+
+
+class Tone(StrEnum):
+    HEADING = "heading"
+    PLAIN = "plain"
+    DICE = "dice"
+    DRAMA = "drama"
+    WARNING = "warning"
+    BY_HAND = "by-hand"
+    NOTE = "note"
+
+
+class Said(Outcome):
+    """A line of the log."""
+
+    event: Literal["said"] = "said"
+    text: str
+    tone: Tone = Tone.PLAIN
+    units: tuple[str, ...] = ()
+
+
+class Scored(Outcome):
+    event: Literal["scored"] = "scored"
+    side: str
+    score: tuple[Points, ...]
+
+    def apply(self, state: State) -> State:
+        return _with(state, state.sides[self.side].model_copy(update={"score": self.score}))
+
+
+class Ended(Outcome):
+    event: Literal["ended"] = "ended"
+    winner: str | None
+    result: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, result=self.result)
+
+
+Event = Annotated[
+    SideJoined
+    | TermsAgreed
+    | UnitAdded
+    | UnitChanged
+    | Casualties
+    | MarkSet
+    | Put
+    | Dropped
+    | PhaseEntered
+    | Detoured
+    | ActionBegan
+    | Answered
+    | Commanded
+    | Worked
+    | Rolled
+    | Said
+    | Scored
+    | Ended,
+    Field(discriminator="event"),
+]

@@ -1,0 +1,169 @@
+"""The whole game at one moment."""
+
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from referee.model.base import Strict
+from referee.state.entries import Contact, Entry
+from referee.state.marks import Mark, Marked
+from referee.state.units import Figure, Part, Role, Unit
+
+SETUP = "setup"
+ENDING = "end"
+E = TypeVar("E")
+
+_STATUS_MARKS = {
+    Mark.FLEEING: "fleeing",
+    Mark.AWAY: "off table",
+    Mark.RALLIED: "rallied",
+    Mark.STUPID: "stupid",
+    Mark.AFRAID: "afraid",
+    Mark.CHARGED: "charged",
+    Mark.DUEL: "duelling",
+    Mark.RETIRED: "retired",
+    Mark.LAPPING: "lapping",
+    Mark.SILENCED: "silenced",
+    Mark.NO_MARCH: "no march",
+}
+
+
+def enemy_of(side: str) -> str:
+    return "B" if side == "A" else "A"
+
+
+class Points(Strict):
+    reason: str
+    points: int
+
+
+class Side(Marked):
+    letter: str
+    name: str
+    score: tuple[Points, ...] = ()
+    """What it would score if the game ended now."""
+
+    @property
+    def victory_points(self) -> int:
+        return sum(line.points for line in self.score)
+
+
+class Terms(Strict):
+    """What the players agreed at set-up."""
+
+    turns: int = 0
+    first: str = "A"
+    skipped: tuple[str, ...] = ()
+    """Phases left out."""
+
+
+class Detour(Strict):
+    """A phase being played late, and the step to go back to afterwards."""
+
+    phase: str
+    back_to: int
+
+
+@dataclass(frozen=True)
+class State:
+    sides: dict[str, Side] = field(default_factory=dict)
+    units: dict[str, Unit] = field(default_factory=dict)
+    entries: dict[str, Entry] = field(default_factory=dict)
+    terms: Terms = field(default_factory=Terms)
+    turn: int = 0
+    side: str = "A"
+    phase: str = SETUP
+    step: int = 0
+    detour: Detour | None = None
+    asked: dict[str, int] = field(default_factory=dict)
+    """How often each question has been answered in this phase."""
+    result: str | None = None
+
+    @property
+    def over(self) -> bool:
+        return self.result is not None
+
+    @property
+    def player_turn(self) -> int:
+        """Counts both players' turns, from 1."""
+        return self.turn * 2 - (self.side == self.terms.first)
+
+    @property
+    def playing(self) -> str:
+        """The phase whose steps are running."""
+        return self.detour.phase if self.detour else self.phase
+
+    def all(self, kind: type[E]) -> list[E]:
+        return [entry for entry in self.entries.values() if isinstance(entry, kind)]
+
+    def army(self, side: str) -> list[Unit]:
+        return [unit for unit in self.units.values() if unit.side == side and not unit.removed]
+
+    def living(self, side: str | None = None) -> list[Unit]:
+        return [unit for unit in self.units.values() if unit.alive and side in (None, unit.side)]
+
+    def bodies(self, side: str | None = None) -> list[Unit]:
+        """The units that stand on the table by themselves: not the characters inside them."""
+        return [unit for unit in self.living(side) if not unit.host and not unit.has(Mark.AWAY)]
+
+    def body(self, unit: Unit) -> Unit:
+        """The unit that a character has joined, or else the unit itself."""
+        return self.units[unit.host or unit.id]
+
+    def joined(self, body: Unit) -> list[Unit]:
+        return [unit for unit in self.units.values() if unit.host == body.id and unit.alive]
+
+    def members(self, body: Unit) -> list[Unit]:
+        return [self.units[body.id], *self.joined(body)]
+
+    def size(self, body: Unit) -> int:
+        return sum(unit.models for unit in self.members(body))
+
+    def strength(self, body: Unit) -> int:
+        return sum(unit.models * unit.unit_strength for unit in self.members(body) if unit.alive)
+
+    def fleeing(self, unit: Unit) -> bool:
+        return self.body(unit).has(Mark.FLEEING)
+
+    def contacts(self, unit: Unit) -> list[Contact]:
+        body = unit.host or unit.id
+        return [each for each in self.all(Contact) if body in (each.attacker, each.defender)]
+
+    def opponents(self, unit: Unit) -> list[Unit]:
+        return [self.units[contact.other(unit.host or unit.id)] for contact in self.contacts(unit)]
+
+    def engaged(self, unit: Unit) -> bool:
+        return bool(self.contacts(unit))
+
+    def combat(self, unit: Unit) -> list[Unit]:
+        """The units linked to this one by contact, itself included."""
+        linked = [self.body(unit)]
+        for each in linked:
+            linked += [other for other in self.opponents(each) if all(other.id != known.id for known in linked)]
+        return linked
+
+    def combats(self) -> list[list[Unit]]:
+        found: list[list[Unit]] = []
+        for contact in self.all(Contact):
+            if not any(unit.id == contact.attacker for combat in found for unit in combat):
+                found.append(self.combat(self.units[contact.attacker]))
+        return found
+
+    def part(self, figure: Figure) -> Part:
+        return self.units[figure.unit].parts[figure.part]
+
+    def name(self, figure: Figure) -> str:
+        unit, part = self.units[figure.unit], self.part(figure)
+        return unit.name if part.role is Role.TROOPS else f"{unit.name} {part.name}"
+
+    def status(self, unit: Unit) -> list[str]:
+        """A unit's state, in words."""
+        if not unit.alive:
+            return ["fled" if unit.fled else "destroyed"]
+        words = [word for mark, word in _STATUS_MARKS.items() if unit.has(mark)]
+        if unit.host and self.fleeing(unit):
+            words.insert(0, "fleeing")
+        if self.engaged(unit):
+            words.insert("fleeing" in words, "engaged")
+        if unit.text(Mark.PACE) in ("moved", "marched"):
+            words.append(unit.text(Mark.PACE))
+        return words + ["fired"] * bool(unit.numbers(Mark.FIRED)) + ["joined"] * bool(unit.host)

@@ -1,0 +1,116 @@
+"""Marks: small facts about a unit or a side, each of which lapses at a set moment."""
+
+from enum import StrEnum
+from typing import Self
+
+from referee.model.base import Strict
+
+
+class Until(StrEnum):
+    PHASE = "phase"
+    TURN = "turn"
+    """The end of this player's turn."""
+    COMBAT = "combat"
+    """The first change of phase that finds the unit out of combat."""
+    REMOVED = "removed"
+
+
+class Mark(StrEnum):
+    """The names of marks. Some take a suffix, as in `touching:B2`."""
+
+    # Morale
+    FLEEING = "fleeing"
+    BROKEN = "broken"
+    FLED = "fled-this-turn"
+    FEIGNED = "feigned-flight"
+    RALLIED = "rallied"
+    STUPID = "stupid"
+    AFRAID = "afraid"
+    CALMED = "calmed"
+    TERROR_TESTED = "terror-tested"
+    TESTED = "tested"
+    NO_RALLY = "no-rally"
+    NEAR = "near"
+    KIND = "kind"
+    LOST = "lost"
+    # Movement
+    NO_MARCH = "no-march"
+    PACE = "pace"
+    HALTED = "halted"
+    AWAY = "away"
+    RETURNED = "returned"
+    REACTION = "reaction"
+    DECLARATIONS = "declarations"
+    # Shooting and magic
+    FIRED = "fired"
+    STOOD_AND_SHOT = "stood-and-shot"
+    TRIED = "tried"
+    USED = "used"
+    SILENCED = "silenced"
+    POWER = "power"
+    DISPEL = "dispel"
+    MAGIC_OVER = "magic-over"
+    # Close combat
+    CHARGED = "charged"
+    VETERAN = "fought-a-round"
+    WEAPON = "weapon"
+    TOUCHING = "touching"
+    AIM = "aim"
+    HIGH_GROUND = "high-ground"
+    OBSTACLE = "obstacle"
+    LAPPING = "lapping"
+    LAPPING_REAR = "lapping-rear"
+    DUEL = "duel"
+    CHALLENGED = "challenged"
+    RETIRED = "retired"
+    NEXT = "next"
+    IN_ROUND = "in-round"
+    FOUGHT = "fought"
+    RANKS = "ranks"
+    STRIKES_FIRST = "strikes-first"
+    CAUSED = "caused"
+    SLAIN_BY = "slain-by"
+    DUEL_HAD = "duel-had"
+    DUEL_TAKEN = "duel-taken"
+    SCORE = "score"
+    WON = "won"
+    BEATEN = "beaten"
+    CHASING = "chasing"
+    HOLDS_BACK = "holds-back"
+    PURSUED = "pursued"
+    MAY_OVERRUN = "may-overrun"
+    REDRESSED = "redressed"
+    # The result
+    QUARTERS = "quarters"
+    BONUS = "bonus"
+    CONCEDED = "conceded"
+
+    def of(self, *parts: object) -> str:
+        return ":".join([self, *map(str, parts)])
+
+
+class Fact(Strict):
+    value: bool | int | str
+    until: Until
+
+
+class Marked(Strict):
+    marks: dict[str, Fact] = {}
+
+    def has(self, mark: str) -> bool:
+        return mark in self.marks
+
+    def number(self, mark: str) -> int:
+        return int(self.marks[mark].value) if mark in self.marks else 0
+
+    def text(self, mark: str) -> str:
+        return str(self.marks[mark].value) if mark in self.marks else ""
+
+    def numbers(self, mark: str) -> dict[str, int]:
+        """The values of every mark of this name, by suffix."""
+        prefix = f"{mark}:"
+        return {name.removeprefix(prefix): self.number(name) for name in self.marks if name.startswith(prefix)}
+
+    def lapsed(self, *moments: Until) -> Self:
+        kept = {name: fact for name, fact in self.marks.items() if fact.until not in moments}
+        return self if len(kept) == len(self.marks) else self.model_copy(update={"marks": kept})

@@ -1,0 +1,138 @@
+"""A unit as it stands in the game."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from referee.model.base import Strict
+from referee.model.effects import Item, Spell
+from referee.state.marks import Marked
+
+
+class Role(StrEnum):
+    TROOPS = "troops"
+    """The rank and file, or the one model that a character, monster or chariot is."""
+    CHAMPION = "champion"
+    MOUNT = "mount"
+    CREW = "crew"
+
+
+class Part(Strict):
+    """One kind of model in a unit."""
+
+    name: str
+    role: Role
+    stats: dict[str, int]
+    models: int
+    started: int
+    wounds: int = 0
+    """Carried by the next model to fall."""
+    attached: bool = False
+    """Lives and dies with the model that it goes with; `models` is then how many go with each."""
+    equipment: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+
+    @property
+    def wounds_each(self) -> int:
+        return max(1, self.stats.get("W", 1))
+
+    @property
+    def wounds_left(self) -> int:
+        return max(0, self.models * self.wounds_each - self.wounds)
+
+
+class Figure(NamedTuple):
+    """One part of one unit: something that can strike or be struck."""
+
+    unit: str
+    part: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.unit}.{self.part}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Figure":
+        unit, _, part = text.partition(".")
+        return cls(unit, int(part))
+
+
+class Trophy(Strict):
+    taken_from: str
+    battle_standard: bool = False
+
+
+class Unit(Marked):
+    id: str
+    """Its side's letter and its number, kept for the whole game."""
+    name: str
+    parts: tuple[Part, ...]
+    type: str
+    formation: str | None = None
+    points: int | float = 0
+    width: int = 1
+    base: tuple[int, int] = (20, 20)
+    unit_strength: int = 1
+    """Of one model."""
+    character: bool = False
+    general: bool = False
+    battle_standard: bool = False
+    wizard: int = 0
+    standard: bool = False
+    musician: bool = False
+    armour: int | None = None
+    ward: int | None = None
+    spells: tuple[Spell, ...] = ()
+    items: tuple[Item, ...] = ()
+    """The rules that its list defines, which its parts refer to by name."""
+    reminders: tuple[str, ...] = ()
+    host: str | None = None
+    """The unit that this character has joined."""
+    fled: bool = False
+    """It ran off the table."""
+    removed: bool = False
+    """Struck from the game by hand: it scores nothing, and its number is not used again."""
+    trophies: tuple[Trophy, ...] = ()
+
+    @property
+    def side(self) -> str:
+        return self.id[0]
+
+    @property
+    def numeral(self) -> str:
+        return self.id[1:]
+
+    @property
+    def troops(self) -> Part:
+        return self.parts[0]
+
+    @property
+    def figures(self) -> list[Figure]:
+        """Its living parts that are wounded in their own right."""
+        return [Figure(self.id, index) for index, part in enumerate(self.parts) if part.models and not part.attached]
+
+    @property
+    def champion(self) -> Figure | None:
+        return next((each for each in self.figures if self.parts[each.part].role is Role.CHAMPION), None)
+
+    @property
+    def models(self) -> int:
+        return sum(part.models for part in self.parts if not part.attached)
+
+    @property
+    def started(self) -> int:
+        return sum(part.started for part in self.parts if not part.attached)
+
+    @property
+    def alive(self) -> bool:
+        return not (self.fled or self.removed) and self.models > 0
+
+    @property
+    def has_standard(self) -> bool:
+        """A trooper takes it up for as long as there is one."""
+        return self.standard and self.troops.models > 0
+
+    @property
+    def has_musician(self) -> bool:
+        return self.musician and self.troops.models > self.standard
+
+    def __str__(self) -> str:
+        return f"{self.id} {self.name}"

@@ -1,0 +1,119 @@
+"""Gathers what bears on a model just now: its profile, its gear, its companions' items and the spells on it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from referee.model.effects import Rule, Scope, Trait, Value, When
+from referee.model.names import name_key
+from referee.model.ruleset import Held, Ruleset
+from referee.rules.kit import Kit, resolve
+from referee.rules.leadership import after_defeat
+from referee.state.entries import Boon
+from referee.state.game import State
+from referee.state.marks import Mark
+from referee.state.units import Part, Role, Unit
+
+
+def listed_names(unit: Unit) -> list[str]:
+    """Every piece of equipment and rule in a unit's entry."""
+    names = (name for part in unit.parts for name in (*part.equipment, *part.rules))
+    return list(dict.fromkeys([*names, *filter(None, [unit.formation])]))
+
+
+def model_kit(ruleset: Ruleset, unit: Unit, state: State | None = None, part: int | None = None) -> Kit:
+    """A whole model, mount and crew included, as it moves, tests and is attacked. By default, one of the troops."""
+    own = unit.parts[next((figure.part for figure in unit.figures), 0) if part is None else part]
+    companions = [each for each in unit.parts if each.attached]
+    stats = dict(own.stats)
+    for each in companions:
+        stats = each.stats | stats
+        if each.role is Role.MOUNT and "M" in each.stats:
+            stats["M"] = each.stats["M"]
+    return _kit(ruleset, unit, state, stats, [own, *companions])
+
+
+def striker_kit(ruleset: Ruleset, unit: Unit, state: State | None, part: int) -> Kit:
+    """One part as it strikes or shoots. A crew uses the unit's weapons and rules; a mount only its own."""
+    own = unit.parts[part]
+    if own.role is Role.MOUNT:
+        kit = Kit(own.stats, resolve(ruleset, (*own.equipment, *own.rules), unit.items), now=_conditions(unit, state))
+        return after_defeat(kit) if unit.has(Mark.CALMED) else kit
+    return _kit(ruleset, unit, state, own.stats, [own, unit.troops] if own.role is Role.CREW else [own])
+
+
+def _kit(ruleset: Ruleset, unit: Unit, state: State | None, stats: dict[str, int], parts: list[Part]) -> Kit:
+    names = [unit.type, *filter(None, [unit.formation])]
+    names += [name for part in parts for name in (*part.equipment, *part.rules)]
+    kit = Kit(stats, resolve(ruleset, names, unit.items), unit.armour, _conditions(unit, state))
+    if unit.has(Mark.CALMED):
+        kit = after_defeat(kit)
+    added = [Held("ward", Rule(set={Value.WARD: unit.ward}))] if unit.ward else []
+    if state:
+        added += _from_others(ruleset, unit, state)
+    known = {held.name for held in kit.held}
+    extra = {held.name: replace(held, added=True) for held in added if held.name not in known}
+    return replace(kit, held=(*kit.held, *extra.values()))
+
+
+def _conditions(unit: Unit, state: State | None) -> frozenset[When]:
+    body = state.body(unit) if state else unit
+    holds = {
+        When.ALONE: not unit.host and unit.started == 1,
+        When.CHARGING: body.has(Mark.CHARGED),
+        When.FIRST_ROUND: not body.has(Mark.VETERAN),
+        When.MOVED: body.text(Mark.PACE) in ("moved", "marched"),
+    }
+    return frozenset(condition for condition, true in holds.items() if true)
+
+
+def _from_others(ruleset: Ruleset, unit: Unit, state: State) -> list[Held]:
+    body = state.body(unit)
+    shared: list[Held] = []
+    for friend in state.living(unit.side):
+        same_unit = (friend.host or friend.id) == body.id
+        # Only a list's own items reach the whole army, so most friends need no look-up.
+        if friend.id != unit.id and (same_unit or friend.items) and not friend.has(Mark.RETIRED):
+            reaching = (Scope.ARMY, Scope.UNIT) if same_unit else (Scope.ARMY,)
+            carried = resolve(ruleset, listed_names(friend), friend.items)
+            shared += with_included(ruleset, (held for held in carried if held.rule.scope in reaching), friend)
+    for boon in state.all(Boon):
+        on_unit = boon.rule.scope is not Scope.MODEL and boon.on in state.units
+        if boon.on in (unit.id, unit.side) or (on_unit and state.body(state.units[boon.on]).id == body.id):
+            shared += with_included(ruleset, [Held(boon.name, boon.rule, boon.rule.x)], unit)
+    if unit.host and Kit({}, resolve(ruleset, [body.type])).has(Trait.CHARIOT):
+        shared.append(
+            Held("chariot", Rule(modify={Value.ARMOUR: ruleset.shooting.chariot_rider_armour}, traits=(Trait.MOUNTED,)))
+        )
+    return shared
+
+
+def with_included(ruleset: Ruleset, rules: Iterable[Held], owner: Unit) -> list[Held]:
+    return [each for held in rules for each in (held, *resolve(ruleset, held.rule.rules, owner.items))]
+
+
+def against(kit: Kit, enemy: Unit) -> Kit:
+    """With hatred roused, if this enemy is the hated one."""
+    hated = any(not foe or enemy.has(Mark.KIND.of(name_key(foe))) for foe in kit.hated_foes)
+    return kit.when(When.HATED_FOE) if hated else kit
+
+
+def moving_kit(ruleset: Ruleset, body: Unit, state: State) -> Kit:
+    """A unit with its characters goes at the pace of the slowest, unless they ride in it."""
+    own = model_kit(ruleset, body, state)
+    if own.has(Trait.CHARIOT):
+        return own
+    slowest = min(model_kit(ruleset, each, state).stat(Value.M).value for each in state.members(body))
+    lag = own.stat(Value.M).value - slowest
+    return replace(own, held=(*own.held, Held("for its slowest model", Rule(modify={Value.M: -lag})))) if lag else own
+
+
+def usable_items(ruleset: Ruleset, unit: Unit) -> list[tuple[Held, int]]:
+    """Its items with a use count, and the uses that each has left. An item listed twice has twice as many."""
+    names = [name for part in unit.parts if part.role is not Role.CHAMPION for name in (*part.equipment, *part.rules)]
+    names += [name for name in listed_names(unit) if name not in names]
+    found: dict[str, tuple[Held, int]] = {}
+    for name in names:
+        if (held := ruleset.find(name, unit.items)) and held.rule.uses:
+            earlier = found[held.name][1] if held.name in found else -unit.number(Mark.USED.of(held.name))
+            found[held.name] = (held, earlier + held.rule.uses * (held.x or 1))
+    return list(found.values())

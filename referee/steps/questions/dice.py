@@ -1,0 +1,130 @@
+"""Questions answered with dice: a count or total, the faces, or `r` to have the app roll."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from referee.model.dice import Dice
+from referee.model.names import counted
+from referee.steps.questions.choices import spread, whole_number
+from referee.steps.questions.question import BadAnswer, Hint, Question, Reading
+
+ROLL_FOR_ME = Hint("r", "roll for me")
+
+
+class Thrown(NamedTuple):
+    """What the player said of a roll. With neither number nor faces, the app is to roll `dice` dice."""
+
+    number: int | None = None
+    faces: tuple[int, ...] = ()
+    dice: int = 0
+
+
+def dice_count(count: int) -> str:
+    return counted(count, "die", "dice")
+
+
+def read_faces(answer: str, sides: int = 6) -> tuple[int, ...] | None:
+    """The faces in `d 3 4`, `d34` or `3 4`; None if the answer is not faces at all."""
+    marked = re.fullmatch(r"d[\s,]*([0-9][0-9\s,]*)", answer, re.IGNORECASE)
+    if not marked and not re.fullmatch(r"[0-9]+(?:[\s,]+[0-9]+)+", answer):
+        return None
+    one_face = r"[0-9]" if marked and sides < 10 else r"[0-9]{1,6}"
+    faces = tuple(int(face) for face in re.findall(one_face, answer))
+    if not all(1 <= face <= sides for face in faces):
+        raise BadAnswer(f"Each face is from 1 to {sides}.")
+    return faces
+
+
+def shown(faces: tuple[int, ...]) -> str:
+    return " ".join(map(str, faces))
+
+
+def _dice_question(
+    id: str,
+    text: str,
+    dice: Dice,
+    span: tuple[int, int],
+    noun: str,
+    *,
+    app: bool,
+    of_faces: Callable[[tuple[int, ...]], int],
+    echo: Callable[[int], str],
+) -> Question[Thrown]:
+    lowest, highest = span
+
+    def read(answer: str) -> Reading[Thrown]:
+        if answer.casefold() == "r":
+            return Reading(Thrown(dice=dice.count), "the app rolls")
+        if faces := read_faces(answer, dice.sides):
+            if len(faces) != dice.count:
+                raise BadAnswer(f"That is {dice_count(len(faces))}, but the roll is of {dice.count}.")
+            return Reading(Thrown(faces=faces), f"{shown(faces)}: {echo(of_faces(faces))}")
+        value = whole_number(answer)
+        if value is None or not lowest <= value <= highest:
+            raise BadAnswer(f"Type {noun}, from {lowest} to {highest}; or d and the faces; or r to have them rolled.")
+        return Reading(Thrown(value), echo(value))
+
+    hints = (Hint(f"{lowest}-{highest}", noun), Hint("d 3 4…", "faces"), *(() if app else (ROLL_FOR_ME,)))
+    suggestions = ("r",) if app else ("r", *spread(lowest, highest))
+    return Question(id=id, text=text, read=read, default="r" if app else None, hints=hints, suggestions=suggestions)
+
+
+def successes(id: str, text: str, count: int, need: int, noun: str, *, app: bool) -> Question[Thrown]:
+    """A handful of dice, each needing a score. `noun` is one success: a hit, a wound, a save."""
+    return _dice_question(
+        id,
+        text,
+        Dice(count),
+        (0, count),
+        f"the {noun}s",
+        app=app,
+        of_faces=lambda faces: sum(face >= need for face in faces),
+        echo=lambda value: counted(value, noun),
+    )
+
+
+def total(
+    id: str,
+    text: str,
+    dice: Dice,
+    *,
+    app: bool,
+    of_faces: Callable[[tuple[int, ...]], int],
+    means: Callable[[int], str] | None = None,
+) -> Question[Thrown]:
+    span = (of_faces((1,) * dice.count), of_faces((dice.sides,) * dice.count))
+    return _dice_question(
+        id,
+        text,
+        dice,
+        span,
+        "the total",
+        app=app,
+        of_faces=of_faces,
+        echo=lambda value: f"total {value}" + (f": {means(value)}" if means else ""),
+    )
+
+
+def magic_dice(
+    id: str, text: str, *, most: int, usual: int, means: Callable[[Thrown], str], app: bool
+) -> Question[Thrown]:
+    """The player chooses how many dice to roll, up to `most`; `usual` is how many a bare `r` rolls."""
+
+    def read(answer: str) -> Reading[Thrown]:
+        if for_app := re.fullmatch(r"r\s*([0-9]{0,3})", answer, re.IGNORECASE):
+            thrown = Thrown(dice=int(for_app[1] or usual))
+        elif faces := read_faces(answer):
+            thrown = Thrown(faces=faces, dice=len(faces))
+        elif (value := whole_number(answer)) is not None and 1 <= value <= most * 6:
+            return Reading(Thrown(value), f"total {value}, with no double 1 or 6: {means(Thrown(value))}")
+        else:
+            raise BadAnswer(f"Type d and the faces, as in d345; or r and how many dice to roll, up to {most}.")
+        if not 1 <= thrown.dice <= most:
+            raise BadAnswer(f"Roll from 1 to {dice_count(most)}: that is all that the pool holds.")
+        echo = f"{shown(thrown.faces)}, total {sum(thrown.faces)}: {means(thrown)}" if thrown.faces else ""
+        return Reading(thrown, echo or f"the app rolls {dice_count(thrown.dice)}")
+
+    hints = (Hint("d345", "the faces"), Hint(f"r{usual}", f"roll {dice_count(usual)} for me"))
+    suggestions = tuple(f"r{count}" for count in range(usual, 0, -1))
+    return Question(id=id, text=text, read=read, default="r" if app else None, hints=hints, suggestions=suggestions)

@@ -1,0 +1,105 @@
+"""Questions answered by naming units."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from referee.model.names import listed
+from referee.state.game import State
+from referee.state.units import Figure, Role, Unit
+from referee.steps.questions.question import BadAnswer, Hint, Question, Reading, first_word
+
+_NUMBERED = re.compile(r"([ab]?)0*([0-9]{1,4})", re.IGNORECASE)
+
+
+def call(unit: Unit, among: Sequence[Unit]) -> str:
+    """What to type for a unit: its number, with its side's letter only where either army could be meant."""
+    return unit.numeral if all(other.side == unit.side for other in among) else unit.id.lower()
+
+
+def find_unit(word: str, among: Sequence[Unit]) -> Unit:
+    """A unit by its number, its letter and number, or the start of a word of its name."""
+    if numbered := _NUMBERED.fullmatch(word):
+        found = [unit for unit in among if unit.numeral == numbered[2] and numbered[1].upper() in ("", unit.side)]
+    else:
+        start = word.casefold()
+        named = (unit for unit in among if any(each.startswith(start) for each in unit.name.casefold().split()))
+        found = list(named) if len(start) > 2 else []
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise BadAnswer(f"Which one? Type {listed((f'{unit.id.lower()} for {unit.name}' for unit in found), 'or')}.")
+    if not among:
+        raise BadAnswer("No unit can be meant here.")
+    raise BadAnswer(f"{word} is not one of the units here. Type {listed((call(unit, among) for unit in among), 'or')}.")
+
+
+def one_unit(
+    id: str,
+    text: str,
+    among: Sequence[Unit],
+    *,
+    offered: Sequence[Unit] | None = None,
+    hint: Hint | None = None,
+    objection: Callable[[Unit], str] | None = None,
+) -> Question[Unit]:
+    """Any of `among` is accepted; the `offered` are those that the rules allow."""
+    offered = among if offered is None else offered
+
+    def read(answer: str) -> Reading[Unit]:
+        word, rest = first_word(answer)
+        unit = find_unit(word, among)
+        warning = objection(unit) if objection else ""
+        return Reading(unit, f"{unit} (but {warning})" if warning else str(unit), rest)
+
+    calls = tuple(call(unit, among) for unit in offered)
+    hints = (hint or Hint(" ".join(calls), "a unit"),) if calls else ()
+    return Question(id=id, text=text, read=read, hints=hints, suggestions=calls)
+
+
+def some_units(id: str, text: str, offered: Sequence[Unit], army: Sequence[Unit]) -> Question[list[Unit]]:
+    """Any number of the `offered`. Others of the `army` may be named too, and a character stands for its unit."""
+
+    def read(answer: str) -> Reading[list[Unit]]:
+        if answer.casefold() in ("none", "n", "no", "0"):
+            return Reading([], "none")
+        if answer.casefold() == "all":
+            return Reading(list(offered), "all of them")
+        named = [find_unit(word, army) for word in _unfold(answer)]
+        meant = {unit.id for unit in named} | {unit.host for unit in named}
+        return Reading([unit for unit in offered if unit.id in meant], listed(dict.fromkeys(map(str, named))))
+
+    calls = tuple(call(unit, army) for unit in offered)
+    hints = (Hint(" ".join(calls), "any of these"), Hint("all", "all of them"))
+    return Question(id=id, text=text, read=read, default="none", hints=hints, suggestions=("none", *calls, "all"))
+
+
+def _unfold(answer: str) -> list[str]:
+    """`1-3, 5` as 1, 2, 3 and 5."""
+    words: list[str] = []
+    for word in re.findall(r"[^\s,]+", answer):
+        span = re.fullmatch(r"([0-9]{1,3})-([0-9]{1,3})", word)
+        words += [str(n) for n in range(int(span[1]), int(span[2]) + 1)] or [word] if span else [word]
+    return words or [answer]
+
+
+def one_figure(id: str, text: str, state: State, among: Sequence[Figure]) -> Question[Figure]:
+    """A unit or, with `c` after its number, its champion."""
+    units = [state.units[name] for name in dict.fromkeys(figure.unit for figure in among)]
+
+    def is_champion(figure: Figure) -> bool:
+        return state.part(figure).role is Role.CHAMPION
+
+    def typed(figure: Figure) -> str:
+        return call(state.units[figure.unit], units) + "c" * is_champion(figure)
+
+    def read(answer: str) -> Reading[Figure]:
+        word, rest = first_word(answer)
+        champion = bool(re.fullmatch(r"[ab]?[0-9]+c", word, re.IGNORECASE))
+        unit = find_unit(word[:-1] if champion else word, units)
+        own = [figure for figure in among if figure.unit == unit.id and (is_champion(figure) or not champion)]
+        if not own:
+            raise BadAnswer(f"Type {listed(map(typed, among), 'or')}.")
+        return Reading(own[0], state.name(own[0]), rest)
+
+    hints = tuple(Hint(typed(figure), state.name(figure)) for figure in among)
+    return Question(id=id, text=text, read=read, hints=hints, suggestions=tuple(map(typed, among)))
