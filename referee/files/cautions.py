@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from referee.files.unit_types import type_meant
 from referee.model.army import Army, UnitEntry
 from referee.model.effects import Rule, Trait, Value
 from referee.model.names import counted, listed, name_key, nearest, printable
-from referee.model.ruleset import Ruleset, UnitType
+from referee.model.ruleset import Ruleset
 
 _NEEDED = (Value.M, Value.T, Value.W, Value.LD)
 
@@ -24,7 +25,7 @@ def unit_warnings(unit: UnitEntry, ruleset: Ruleset, army_items: tuple[Rule, ...
         names += [*(part.equipment or ()), *part.rules] if part else []
     effects = [spell.effect.model_copy(update={"name": spell.name}) for spell in unit.spell if spell.effect]
     warnings = [
-        *_type_and_formation(unit, ruleset),
+        *_type_and_formation(unit, ruleset, own),
         *_unknown(ruleset, names, own),
         *_items(ruleset, [*unit.item, *effects], own),
         *_numbers(unit),
@@ -55,19 +56,15 @@ def _unknown(ruleset: Ruleset, names: Iterable[str], own: tuple[Rule, ...]) -> I
         yield f'"{name}" is not in {ruleset.name} or this list, so it is kept as a reminder. {hint}'
 
 
-def _type_and_formation(unit: UnitEntry, ruleset: Ruleset) -> Iterator[str]:
-    if unit.type and not _is_type(ruleset, unit.type):
+def _type_and_formation(unit: UnitEntry, ruleset: Ruleset, own: tuple[Rule, ...]) -> Iterator[str]:
+    if unit.type and not type_meant(ruleset, unit.type):
         near = nearest(unit.type, (key.replace("-", " ") for key in ruleset.types))
-        yield f'"{unit.type}" is not a type in {ruleset.name}, so it is kept as a reminder. The nearest is "{near}".'
-    if unit.formation and not ruleset.find(unit.formation):
+        kept = "a rule" if ruleset.find(unit.type, own) else "a reminder"
+        yield f'"{unit.type}" is not a type in {ruleset.name}, so it is kept as {kept}. The nearest type is "{near}".'
+    if unit.formation and not ruleset.find(unit.formation, own):
         near = nearest(unit.formation, (key.replace("-", " ") for key in ruleset.formations))
         hint = f' The nearest is "{near}".' if near else ""
         yield f'"{unit.formation}" is not a formation in {ruleset.name}, so it is kept as a reminder.{hint}'
-
-
-def _is_type(ruleset: Ruleset, name: str) -> bool:
-    held = ruleset.find(name)
-    return held is not None and isinstance(held.rule, UnitType)
 
 
 def _items(ruleset: Ruleset, items: Iterable[Rule], own: tuple[Rule, ...]) -> Iterator[str]:

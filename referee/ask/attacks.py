@@ -1,0 +1,150 @@
+"""Shots and blows: hitting, wounding and saving."""
+
+from dataclasses import replace
+
+from referee.ask.keys import COUNT, NAME, STAT, Key, any_of, flag, idle, required, score, whole
+from referee.ask.topic import Answer, Given, Topic
+from referee.ask.unit import UNIT, WEAPON, in_melee, kit_of, rules_alone, shooting
+from referee.model.effects import Roll, Rule, Value, When
+from referee.model.names import counted
+from referee.model.ruleset import Held
+from referee.rules import blows, wounds
+from referee.rules.kit import Kit
+from referee.rules.shooting import MOVED, bars_to_shooting, second_roll, shot_chance, shot_need
+
+_MARCHED = "marched"
+_STRENGTH = whole(1, 10)
+_BLOW = (
+    flag("charging", "it charged this turn"),
+    flag("first_round", "this is the combat's first round", default=True),
+    WEAPON,
+)
+
+
+def _shoot(given: Given) -> Answer:
+    ruleset, firer = given.ruleset, shooting(kit_of(given, BS=given["bs"]))
+    mods = [MOVED if mod == _MARCHED else mod for mod in given["mods"]]
+    if bars := bars_to_shooting(firer, moved=MOVED in mods, marched=_MARCHED in given["mods"]):
+        return Answer({"need": None, "chance": shot_chance(ruleset, None)}, tuple(f"no shot: {bar}" for bar in bars))
+    need = shot_need(ruleset, firer.when(When.MOVED) if MOVED in mods else firer, mods)
+    reasons = list(need.reasons)
+    if need.value and (again := second_roll(ruleset, need.value)):
+        reasons.append(f"a 6, then {again}+")
+    if reroll := firer.rerolls(Roll.HIT):
+        reasons.append(f"{reroll}: misses are re-rolled")
+    return Answer({"need": need.value, "chance": shot_chance(ruleset, need.value, reroll=bool(reroll))}, tuple(reasons))
+
+
+def _hit(given: Given) -> Answer:
+    hampered = "a defended obstacle" if given["obstacle"] else "a failed fear test" if given["afraid"] else ""
+    attacker = kit_of(given, WS=given["ws"]).fighting()
+    need = blows.hit_need(given.ruleset, attacker, given["enemy_ws"], hampered_by=hampered)
+    return Answer({"need": need.value}, need.reasons)
+
+
+def _striking(given: Given, kit: Kit) -> Kit:
+    holds = {When.CHARGING: given["charging"], When.FIRST_ROUND: given["charging"] or given["first_round"]}
+    return in_melee(given, kit).when(*(condition for condition, true in holds.items() if true))
+
+
+def _wound(given: Given) -> Answer:
+    kit = kit_of(given, S=given["s"], T=given["t"])
+    only_a_missile = kit.missiles and len(kit.weapons) == 1 and given["weapon"] is None
+    attacker = shooting(kit) if only_a_missile else _striking(given, kit)
+    if only_a_missile and (own := kit.missiles[0].rule.s):
+        attacker = replace(attacker, stats={Value.S: own})
+    strength = attacker.stat(Value.S)
+    need = wounds.wound_need(given.ruleset, strength.value, kit.stat(Value.T).value, attacker)
+    wrecks = need.value is not None and wounds.wrecks(given.ruleset, kit, strength.value)
+    reasons = [*_weapon(attacker), *strength.reasons] if strength.value != given["s"] else []
+    reasons += [*need.reasons, *(["one such wound wrecks a chariot"] if wrecks else [])]
+    return Answer({"need": need.value, "instant_death": wrecks}, tuple(reasons))
+
+
+def _weapon(kit: Kit) -> list[str]:
+    return [f"weapon: {kit.weapon.name}"] if kit.weapon else []
+
+
+def _save(given: Given) -> Answer:
+    ruleset, kit = given.ruleset, replace(kit_of(given), armour=given["armour"])
+    if given["ap"] is not None:
+        given.needed("s", f"in {ruleset.name} it is the attack's Strength that worsens a save, not ap")
+    if given["ward"] is not None and given["ward"] <= 6:
+        kit = replace(kit, held=(*kit.held, Held("ward", Rule(set={Value.WARD: given["ward"]}))))
+    defender = in_melee(given, kit) if given["melee"] else kit.when(When.SHOOTING)
+    attack = replace(rules_alone(given), now=defender.now)
+    armour = wounds.armour_need(ruleset, defender, given["s"] or ruleset.attacks.armour_ignores_strength, attack)
+    ward = wounds.ward_need(defender)
+    rerolls = {roll: defender.rerolls(roll) for roll in (Roll.ARMOUR, Roll.WARD)}
+    chance = wounds.save_chance(
+        armour.value, ward.value, reroll_armour=bool(rerolls[Roll.ARMOUR]), reroll_ward=bool(rerolls[Roll.WARD])
+    )
+    reasons = [*(_weapon(defender) if given["armour"] is None else []), *armour.reasons, *ward.reasons]
+    reasons += [f"{source}: failed {roll} saves are re-rolled" for roll, source in rerolls.items() if source]
+    return Answer({"chance": chance, "armour_need": armour.value, "ward_need": ward.value}, tuple(reasons))
+
+
+def _strike(given: Given) -> Answer:
+    kit = _striking(given, kit_of(given, A=given["a"], S=given["s"]))
+    attacks, strength = kit.stat(Value.A), kit.stat(Value.S)
+    reasons = [*_weapon(kit), *attacks.reasons, *strength.reasons]
+    later = replace(kit, now=kit.now - {When.FIRST_ROUND})
+    if (later.stat(Value.A), later.stat(Value.S)) != (attacks, strength):
+        reasons.append("in the first round only")
+    if ranks := kit.total(Value.FIGHTING_RANKS):
+        reasons.append(f"{counted(ranks, 'more rank')} may fight to the front")
+    if impact := blows.impact_hits(given.ruleset, kit):
+        reasons.append(f"{impact.value} impact hits come first")
+    return Answer({"attacks": attacks.value, "s": strength.value}, tuple(reasons))
+
+
+SHOOT = Topic(
+    "shoot",
+    "What one shot needs to hit. The unit is the firer.",
+    (
+        required("bs", "the firer's BS", STAT),
+        Key("mods", "what bears on the shot", any_of(lambda rules: [*rules.shooting.modifiers, _MARCHED]), default=()),
+        *UNIT,
+    ),
+    _shoot,
+)
+HIT = Topic(
+    "hit",
+    "What a blow needs to hit.",
+    (
+        required("ws", "the attacker's WS", STAT),
+        required("enemy_ws", "the target's WS", STAT),
+        flag("obstacle", "the target defends an obstacle"),
+        flag("afraid", "the attacker failed a fear test, and this is the first round"),
+        *UNIT,
+    ),
+    _hit,
+)
+WOUND = Topic(
+    "wound",
+    "What a hit needs to wound. A weapon is the attacker's, and type=chariot is the target's.",
+    (required("s", "S, before any weapon", STAT), required("t", "the target's T", _STRENGTH), *_BLOW, *UNIT),
+    _wound,
+)
+SAVE = Topic(
+    "save",
+    "The chance that one wound is stopped. The unit is the target, but rules=armour-piercing is the attack's.",
+    (
+        Key("armour", "the final save (default: from type, equipment and rules)", score(0)),
+        Key("ward", "the ward save", score(2)),
+        Key("s", "the attack's Strength (default: too low to matter)", _STRENGTH),
+        flag("melee", "the wound is from close combat"),
+        WEAPON,
+        idle("ap", STAT),
+        idle("cover", score(2)),
+        idle("terrain", NAME),
+        *UNIT,
+    ),
+    _save,
+)
+STRIKE = Topic(
+    "strike",
+    "The attacks and Strength of one model in close combat.",
+    (required("a", "its A", whole(0, 99)), required("s", "its S", STAT), *_BLOW, idle("targets", COUNT), *UNIT),
+    _strike,
+)

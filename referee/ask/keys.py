@@ -1,0 +1,111 @@
+"""The keys of a question, and how their values are read."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from referee.model.names import listed, name_key
+from referee.model.ruleset import Ruleset
+from referee.steps.questions.measures import read_inches
+
+_YES_NO = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
+
+
+class Reader(NamedTuple):
+    accepts: Callable[[Ruleset], str]
+    """What it takes, in words."""
+    read: Callable[[Ruleset, str], Any]
+    """Gives None for text that it does not take."""
+
+
+@dataclass(frozen=True)
+class Key:
+    name: str
+    meaning: str
+    reader: Reader
+    required: bool = False
+    default: Any = None
+    idle: bool = False
+    """It belongs to other game systems, so it is read and then set aside with a note."""
+
+    def of_side(self, side: str) -> "Key":
+        return replace(self, name=f"{side}.{self.name}")
+
+
+def _plain(accepts: str, read: Callable[[str], Any]) -> Reader:
+    return Reader(lambda _: accepts, lambda _, text: read(text))
+
+
+def split(text: str) -> tuple[str, ...]:
+    return tuple(item.strip() for item in text.split(",") if item.strip())
+
+
+def _integer(text: str, least: int, most: int) -> int | None:
+    return int(text) if re.fullmatch(r"-?[0-9]{1,9}", text) and least <= int(text) <= most else None
+
+
+def whole(least: int, most: int) -> Reader:
+    return _plain(f"a whole number from {least} to {most}", lambda text: _integer(text, least, most))
+
+
+def score(best: int) -> Reader:
+    """A save, as `4` or `4+`. None is read as 7."""
+
+    def read(text: str) -> int | None:
+        return 7 if text.casefold() in ("none", "no") else _integer(text.removesuffix("+"), best, 7)
+
+    return _plain(f"a score from {best}+ to 6+, or none", read)
+
+
+def _spelt(text: str, words: Iterable[str]) -> str | None:
+    return next((word for word in words if name_key(word) == name_key(text)), None)
+
+
+def one_of(words: Callable[[Ruleset], Iterable[str]]) -> Reader:
+    return Reader(lambda ruleset: listed(words(ruleset), "or"), lambda ruleset, text: _spelt(text, words(ruleset)))
+
+
+def any_of(words: Callable[[Ruleset], Iterable[str]]) -> Reader:
+    def read(ruleset: Ruleset, text: str) -> tuple[str | None, ...] | None:
+        found = tuple(_spelt(item, words(ruleset)) for item in split(text))
+        return found if all(found) else None
+
+    return Reader(lambda ruleset: f"any of {listed(words(ruleset))}, with commas between", read)
+
+
+def _faces(text: str) -> tuple[int | None, ...] | None:
+    faces = tuple(_integer(face, 1, 6) for face in text.replace(",", " ").split())
+    return faces if faces and all(faces) else None
+
+
+def _inches(text: str) -> float | None:
+    measured = read_inches(text)
+    return measured[0] if measured and not measured[1] else None
+
+
+def _amount(text: str) -> float | None:
+    return float(text) if re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", text) else None
+
+
+YES_NO = _plain("yes or no", lambda text: _YES_NO.get(text.casefold()))
+FACES = _plain("faces from 1 to 6, such as 3,4", _faces)
+INCHES = _plain("a distance in inches, such as 7.5", _inches)
+AMOUNT = _plain("a number, 0 or more", _amount)
+NAME = _plain("a name", lambda text: text or None)
+NAMES = _plain("names, with commas between", split)
+STAT = whole(0, 10)
+MODELS = whole(1, 10_000)
+COUNT = whole(0, 10_000)
+
+
+def required(name: str, meaning: str, reader: Reader) -> Key:
+    return Key(name, meaning, reader, required=True)
+
+
+def flag(name: str, meaning: str, *, default: bool = False) -> Key:
+    return Key(name, meaning, YES_NO, default=default)
+
+
+def idle(name: str, reader: Reader) -> Key:
+    return Key(name, "has no effect in this ruleset", reader, idle=True)

@@ -1,0 +1,137 @@
+"""Break tests, rallying and what forces a panic test."""
+
+from referee.ask.keys import COUNT, FACES, INCHES, MODELS, STAT, YES_NO, Key, flag, idle, one_of, required
+from referee.ask.topic import Answer, Given, Topic
+from referee.ask.unit import UNIT, kit_of
+from referee.model.errors import RefereeError
+from referee.model.names import counted
+from referee.rules import leadership
+from referee.rules.leadership import Dread, Leader, LeadershipTest
+from referee.rules.panic import Cause, must_panic, panic_radius
+from referee.rules.ruling import Ruling
+
+_TEST = (
+    required("ld", "the best Ld in the unit", STAT),
+    Key("general_ld", "the General's Ld, if in range", STAT),
+    Key("dice", "the faces as rolled, a re-roll last", FACES),
+)
+_COUNTS = {
+    Cause.CASUALTIES: ("size", "lost"),
+    Cause.FLEEING_FRIENDS: ("size", "other_size"),
+    Cause.FRIENDS_RUN_DOWN: ("size", "other_size"),
+}
+"""The keys that a cause cannot be judged without."""
+
+
+def _taken(ruling: Ruling[LeadershipTest], faces: tuple[int, ...] | None) -> Ruling[bool]:
+    """The test with these dice. Those of a re-roll that is not made are left unused."""
+    test = ruling.value
+    if test.certain is not None:
+        return Ruling(test.certain, ruling.reasons)
+    terms = f"{test.dice} dice" + (f", of which the lowest {test.keep} count" if test.dice > test.keep else "")
+    if not faces:
+        raise RefereeError(f"The dice are needed: give dice, the faces of {terms}. {test.target} or less passes.")
+    if len(faces) not in (test.dice, 2 * test.dice):
+        again = f", then {test.dice} more for a re-roll" if test.reroll else ""
+        raise RefereeError(f"dice has {counted(len(faces), 'face')}, but this test takes {terms}{again}.")
+    total, spare = test.total(faces[: test.dice]), faces[test.dice :]
+    reasons = [*ruling.reasons, f"{test.target} or less passes", f"rolled {total} on {terms}"]
+    if test.reroll and not test.passes(total):
+        if not spare:
+            raise RefereeError(f"{total} fails, but is re-rolled ({test.reroll}): add {test.dice} more faces to dice.")
+        total = test.total(spare)
+        reasons.append(f"{test.reroll}: re-rolled {total}")
+    elif spare:
+        reasons.append(f"no re-roll is {'needed' if test.passes(total) else 'allowed'}, so the other dice are unused")
+    return Ruling(test.passes(total), tuple(reasons))
+
+
+def _general(given: Given, *, stubborn: bool = False) -> list[Leader]:
+    return [] if given["general_ld"] is None else [Leader("the General", given["general_ld"], stubborn)]
+
+
+def _break(given: Given) -> Answer:
+    kit, margin, battle_standard = kit_of(given, Ld=given["ld"]), given["margin"], given["battle_standard"]
+    test = leadership.break_test(
+        given.ruleset,
+        kit,
+        margin,
+        _general(given, stubborn=given["general_stubborn"]),
+        battle_standard=battle_standard,
+        outnumbered_by=Dread.FEAR if given["feared_and_outnumbered"] else Dread.NONE,
+    )
+    holds = _taken(test, given["dice"])
+    crumbling = leadership.crumbling_wounds(kit, margin, battle_standard=battle_standard)
+    return Answer({"holds": holds.value, "extra_wounds": crumbling.value}, (*holds.reasons, *crumbling.reasons))
+
+
+def _rally(given: Given) -> Answer:
+    models = started = 1
+    if given["models"] or given["started"]:
+        models, started = (given.needed(key, "give models and started, or neither") for key in ("models", "started"))
+        given.check_at_most("models", "started")
+    kit = kit_of(given, Ld=given["ld"])
+    test = leadership.rally_test(
+        given.ruleset, kit, _general(given), models=models, started=started, musician=given["musician"]
+    )
+    rallies = _taken(test, given["dice"])
+    return Answer({"rallies": rallies.value}, rallies.reasons)
+
+
+def _must_test(given: Given) -> Answer:
+    ruleset, cause = given.ruleset, Cause(given["cause"])
+    for key in _COUNTS.get(cause, ()):
+        given.needed(key, f"cause={cause} needs {' and '.join(_COUNTS[cause])}")
+    if cause is Cause.CASUALTIES:
+        given.check_at_most("lost", "size")
+    if cause is Cause.FLANK_CHARGE and ruleset.panic.flanker_strength:
+        given.needed("other_size", "give the charger's unit strength")
+    numbers = {key: given[key] or 0 for key in ("size", "other_size", "lost", "distance")}
+    owed = must_panic(ruleset, kit_of(given), cause, **numbers, engaged=given["engaged"])
+    unmeasured = given["distance"] is None and panic_radius(ruleset, cause) is not None
+    assumed = ("with no distance given, they are taken to be in range",) if unmeasured else ()
+    return Answer({"must_test": owed.value}, (*owed.reasons, *assumed))
+
+
+BREAK = Topic(
+    "break",
+    "Whether a beaten unit holds.",
+    (
+        *_TEST,
+        required("margin", "by how much it lost", COUNT),
+        flag("general_stubborn", "the General is stubborn too"),
+        flag("battle_standard", "the battle standard is in range"),
+        flag("feared_and_outnumbered", "the winner causes fear and has the greater unit strength"),
+        *UNIT,
+    ),
+    _break,
+)
+RALLY = Topic(
+    "rally",
+    "Whether a fleeing unit rallies.",
+    (
+        *_TEST,
+        Key("models", "how many are left (default: enough)", MODELS),
+        Key("started", "how many began the game", MODELS),
+        flag("musician", "it has a musician"),
+        idle("character", YES_NO),
+        idle("charged", YES_NO),
+        idle("enemy", INCHES),
+        *UNIT,
+    ),
+    _rally,
+)
+MUST_TEST = Topic(
+    "must-test",
+    "Whether a unit must take a panic test.",
+    (
+        required("cause", "what happened", one_of(lambda _: Cause)),
+        Key("size", "its unit strength; for casualties, its models as the phase began", MODELS),
+        Key("other_size", "unit strength of the friends, or of the charger", COUNT),
+        Key("lost", "models lost in this phase", COUNT),
+        Key("distance", "to the friends (default: in range)", INCHES),
+        flag("engaged", "it has been in combat since an earlier turn"),
+        *UNIT,
+    ),
+    _must_test,
+)

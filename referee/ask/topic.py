@@ -1,0 +1,52 @@
+"""A topic: the keys that it takes and the function that answers it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from referee.ask.keys import Key
+from referee.model.errors import RefereeError
+from referee.model.ruleset import Ruleset
+
+Output = bool | int | float | Fraction | str | None
+
+
+@dataclass(frozen=True)
+class Answer:
+    outputs: Mapping[str, Output]
+    reasons: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Given:
+    """The values of one question, with the default of each key that it leaves out."""
+
+    ruleset: Ruleset
+    values: Mapping[str, Any]
+    prefix: str = ""
+
+    def __getitem__(self, key: str) -> Any:
+        return self.values[self.prefix + key]
+
+    def side(self, letter: str) -> "Given":
+        return replace(self, prefix=f"{letter}.")
+
+    def needed(self, key: str, why: str) -> Any:
+        """The value of a key that only some questions in a topic must give."""
+        if self[key] is None:
+            raise RefereeError(f"{self.prefix}{key} is missing: {why}.")
+        return self[key]
+
+    def check_at_most(self, key: str, limit: str) -> None:
+        if self[key] is not None and self[key] > self[limit]:
+            mine, theirs = (f"{self.prefix}{name}={self[name]}" for name in (key, limit))
+            raise RefereeError(f"{mine} cannot be more than {theirs}.")
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    summary: str
+    keys: tuple[Key, ...]
+    answer: Callable[[Given], Answer]

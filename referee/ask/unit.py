@@ -1,0 +1,61 @@
+"""The unit that a question describes, in the words of an army list."""
+
+from dataclasses import replace
+
+from referee.ask.keys import NAME, NAMES, Key
+from referee.ask.topic import Given
+from referee.files.unit_types import type_meant
+from referee.model.effects import When
+from referee.model.errors import RefereeError
+from referee.model.names import listed, name_key, nearest
+from referee.model.ruleset import Ruleset, UnitType
+from referee.rules.kit import Kit, resolve
+
+UNIT = (
+    Key("type", "the unit's type, such as cavalry; a character is taken to be alone", NAME),
+    Key("formation", "its formation, such as skirmish", NAME),
+    Key("equipment", "its weapons and armour", NAMES, default=()),
+    Key("rules", "its special rules", NAMES, default=()),
+)
+WEAPON = Key("weapon", "the weapon in use, if equipment offers a choice (default: the first special one)", NAME)
+
+
+def unit_type(given: Given) -> tuple[str, UnitType]:
+    return given.ruleset.unit_type(type_meant(given.ruleset, given["type"]))
+
+
+def kit_of(given: Given, **stats: int) -> Kit:
+    names = [unit_type(given)[0], given["type"], given["formation"], *given["equipment"], *given["rules"]]
+    return Kit(stats, resolve(given.ruleset, filter(None, names)), now=frozenset({When.ALONE}))
+
+
+def in_melee(given: Given, kit: Kit) -> Kit:
+    """With the weapon that the question chose."""
+    if given["weapon"] is None:
+        return kit.fighting()
+    held = given.ruleset.find(given["weapon"])
+    choices = [weapon.name for weapon in kit.weapons]
+    if not held or held.name not in choices:
+        raise RefereeError(f"weapon={given['weapon']} should be one that it fights with: {listed(choices, 'or')}.")
+    return kit.fighting(held.name)
+
+
+def shooting(kit: Kit) -> Kit:
+    """With its first missile weapon, if it has one."""
+    return kit.firing(kit.missiles[0]) if kit.missiles else kit.when(When.SHOOTING)
+
+
+def rules_alone(given: Given) -> Kit:
+    """Only what `rules` names, for a topic where those may be the attack's rather than the unit's."""
+    return replace(kit_of(given), held=resolve(given.ruleset, given["rules"]))
+
+
+def unknown_names(ruleset: Ruleset, key: str, value: str | tuple[str, ...]) -> list[str]:
+    """A list keeps an unknown name as a reminder, but a ruling that skipped one would be wrong in silence."""
+    groups = {"type": [*ruleset.types], "formation": [*ruleset.formations], "equipment": [*ruleset.equipment]}
+    known = groups.get(key.rpartition(".")[2], [*ruleset.rules]) or ruleset.known_names
+    return [
+        f'{key} has "{name}", which {ruleset.name} does not know. The nearest is {nearest(name, known)}.'
+        for name in ([value] if isinstance(value, str) else value)
+        if not ruleset.find(name) and name_key(name) != "none"
+    ]

@@ -1,0 +1,49 @@
+"""The `referee` command."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from referee.cli.output import BAD_INPUT, complain
+from referee.model.errors import RefereeError
+
+_COMMANDS = {
+    "ask": "ask:ask",
+}
+
+
+class _Commands(click.Group):
+    """Imports a command only when it is run, so that a quick ruling never waits for the screens."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, name = _COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(import_module(f"referee.cli.{module}"), name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RefereeError as error:
+            complain(str(error))
+            ctx.exit(BAD_INPUT)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="referee", message="referee %(version)s")
+def referee() -> None:
+    """An offline referee for tabletop wargames."""
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    referee(prog_name="referee")
