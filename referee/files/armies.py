@@ -70,7 +70,7 @@ def read_unit(text: str, ruleset: Ruleset) -> UnitEntry:
     table, faults = tidy_keys(written, UnitEntry)
     unit, invalid = validate(table, UnitEntry, {"stats": ruleset.stats})
     if faults or not unit:
-        raise RefereeError(" ".join(described(fault, table) for fault in faults + invalid))
+        raise RefereeError(" ".join(described(fault, table) for fault in dict.fromkeys(faults + invalid)))
     return _with_type_meant(unit, ruleset)
 
 

@@ -29,13 +29,15 @@ class Fault:
 
 
 def tidy_keys(table: Table, model: type[BaseModel]) -> tuple[Table, list[Fault]]:
-    """The table with each key spelt as the model spells it, and a fault for any that is then there twice."""
+    """The table with each key spelt as the model spells it, and the faults that pydantic would let through."""
     faults: list[Fault] = []
 
     def tidy(value: Any, options: list[Shape], place: Place) -> Any:
         if not options:
             return value
         shape = options[0]
+        if isinstance(value, bool) and shape.kind in (int, float):
+            faults.append(Fault(place, f"is {shown(value)}, but should be {accepted(options)}."))
         if shape.is_list and isinstance(value, list | dict):
             items = value if isinstance(value, list) else [value]
             return [tidy(item, shape.inside(index), (*place, index)) for index, item in enumerate(items)]
@@ -78,18 +80,21 @@ def _fault(error: Mapping[str, Any], model: type[BaseModel], context: Table) -> 
         key = trail[-2][0].open_key
         return Fault(place[:-1], f"is not a key here.{suggestion(str(value), key.words)} A key should be {key}.")
     place, options = place[: len(trail) - 1], trail[-1]
-    if error["type"] == "value_error" and len(options) == 1 and options[0].kind is not int:
-        shown_value = "" if options[0].keys else f"is {shown(value)}: "
-        return Fault(place, f"{shown_value or ('is wrong: ' if place else '')}{error['ctx']['error']}.")
-    wanted = f'the stat line in quotes, "{" ".join(context["stats"])}"' if _is_profile(place, context) else ""
+    if error["type"] == "value_error" and len(options) == 1:
+        opening = f"is {'wrong' if options[0].keys else shown(value)}: " if place else ""
+        return Fault(place, f"{opening}{error['ctx']['error']}.")
     if error["type"] == "missing":
-        return Fault(place, f"is missing. It should be {wanted or accepted(options)}.")
+        return Fault(place, f"is missing. {_how_to_give(place, options, context)}.")
     hint = suggestion(value, options[0].words) if isinstance(value, str) else ""
     return Fault(place, f"is {shown(value)}, but should be {accepted(options)}.{hint}")
 
 
-def _is_profile(place: Place, context: Table) -> bool:
-    return place[-1:] == ("profile",) and "stats" in context
+def _how_to_give(place: Place, options: list[Shape], context: Table) -> str:
+    if place[-1] == "profile" and "stats" in context:
+        return f'It should be the stat line in quotes, "{" ".join(context["stats"])}"'
+    if len(place) == 1 and options[0].is_list and options[0].inside(0)[0].keys:
+        return f"Start each with a line [[{place[0]}]]"
+    return f"It should be {accepted(options)}"
 
 
 def _unknown_key(key: str, tables: Sequence[Shape]) -> str:
@@ -152,7 +157,8 @@ def value_at(value: Any, place: Place) -> Any:
 
 def refusal(faults_by_source: Mapping[str, Sequence[str]]) -> RefereeError:
     lines = []
-    for source, faults in faults_by_source.items():
+    for source, found in faults_by_source.items():
+        faults = list(dict.fromkeys(found))
         lines.append(f"{printable(source)} has {counted(len(faults), 'fault')}:")
         lines += [f"  {fault}" for fault in faults]
     return RefereeError("\n".join(lines))

@@ -1,8 +1,9 @@
 """Loading a ruleset, with those that it extends."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
 
 from referee.files.faults import Fault, Place, described, refusal, shown, tidy_keys, validate, value_at
 from referee.files.places import bundled_files, locate, ruleset_files
@@ -14,7 +15,8 @@ from referee.model.ruleset import Ruleset
 _EXTENDS = "extends"
 
 
-class _Layer(NamedTuple):
+@dataclass
+class _Layer:
     path: Path
     table: Table
     faults: list[Fault]
@@ -29,6 +31,7 @@ def read_ruleset(path: Path, steps: Collection[str] | None = None) -> Ruleset:
     layers = _layers(path)
     table: Table = {}
     for layer in reversed(layers):
+        layer.table = _respelt(layer.table, table)
         table = _merged(table, layer.table)
     table["name"] = layers[0].table.get("name", path.stem)
     ruleset, faults = validate(table, Ruleset)
@@ -76,21 +79,33 @@ def _parent(child: Path, name: object) -> Path:
         raise RefereeError(f"{printable(str(child))}: extends: {error}") from None
 
 
-def _merged(parent: Table, child: Table) -> Table:
-    """Tables merge and everything else replaces."""
+def _respelt(child: Table, parent: Table) -> Table:
+    """With the names of rules, equipment and the like spelt as the parent spells them."""
     # Only words are matched loosely: as names, the wound chart's -1 and 1 would be the same.
     spellings = {name_key(key): key for key in parent if key[:1].isalpha()}
-    merged = dict(parent)
+    respelt = {}
     for written, value in child.items():
         key = written if written in parent else spellings.get(name_key(written), written)
-        both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
-        merged[key] = _merged(merged[key], value) if both_tables else value
-    return merged
+        respelt[key] = _respelt(value, parent[key]) if _both_tables(value, parent.get(key)) else value
+    return respelt
+
+
+def _merged(parent: Table, child: Table) -> Table:
+    """Tables merge and everything else replaces."""
+    return parent | {
+        key: _merged(parent[key], value) if _both_tables(value, parent.get(key)) else value
+        for key, value in child.items()
+    }
+
+
+def _both_tables(one: object, other: object) -> bool:
+    return isinstance(one, dict) and isinstance(other, dict)
 
 
 def _source(layers: list[_Layer], place: Place) -> _Layer:
-    """The file that supplied this place or, if none did, the table around it."""
-    nearest_first = (place[:depth] for depth in range(len(place), -1, -1))
+    """The file that supplied this place or, if none did, the table around it. An array comes whole from one file."""
+    keys = tuple(takewhile(lambda step: isinstance(step, str), place))
+    nearest_first = (keys[:depth] for depth in range(len(keys), -1, -1))
     return next(layer for part in nearest_first for layer in layers if value_at(layer.table, part) is not None)
 
 

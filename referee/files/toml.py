@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -33,5 +34,11 @@ def read_table(path: Path) -> Table:
 
 def _quoted_line(text: str, complaint: str) -> list[str]:
     # Before Python 3.14 the line number is only in the message.
-    place = re.search(r"\(at line (\d+), column \d+\)$", complaint)
-    return ["  " + text.split("\n")[int(place[1]) - 1].strip()[:_LONGEST_QUOTE]] if place else []
+    place = re.search(r"\(at line (\d+), column (\d+)\)$", complaint)
+    if not place:
+        return []
+    line = text.split("\n")[int(place[1]) - 1]
+    culprit = line[int(place[2]) - 1 :][:1]
+    # Curly quotes and no-break spaces look right on the page.
+    named = [] if culprit.isascii() else [f"That column holds a {unicodedata.name(culprit, 'stray mark').lower()}."]
+    return [f"  {line.strip()[:_LONGEST_QUOTE]}", *named]

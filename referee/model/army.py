@@ -17,25 +17,27 @@ def read_profile(profile: Any, stat_names: tuple[str, ...]) -> dict[str, int]:
     """A stat line in order, or a table of stats. A dash is a stat that the model lacks."""
     line = " ".join(stat_names)
     if isinstance(profile, str):
-        profile = re.findall(r"[^\s,]+", profile)
+        profile = re.findall(r"[^\s,|]+", profile)
     if isinstance(profile, list):
         if len(profile) != len(stat_names):
-            raise ValueError(f"has {len(profile)} values, but a stat line has {len(stat_names)}: {line}")
+            raise ValueError(f"a stat line has {len(stat_names)} values ({line}), not {len(profile)}")
         profile = dict(zip(stat_names, profile, strict=True))
     if not isinstance(profile, dict):
-        raise ValueError(f"should be the stat line in quotes ({line}) or a table of those stats")
+        raise ValueError(f"it should be the stat line in quotes ({line}) or a table of those stats")
     known = {name.casefold(): name for name in stat_names}
     stats, faults = {}, []
     for stat, value in profile.items():
         text = str(value).strip().removesuffix('"')
         if stat.casefold() not in known:
             faults.append(f"{stat} is not one of the stats {line}")
+        elif [each.casefold() for each in profile].count(stat.casefold()) > 1:
+            faults.append(f"{known[stat.casefold()]} is there twice")
         elif re.fullmatch(r"[0-9]{1,2}", text):
             stats[known[stat.casefold()]] = int(text)
         elif text not in _NO_VALUE:
             faults.append(f"{stat} is {value!r}, but should be a whole number from 0 to 99, or - for none")
     if faults:
-        raise ValueError("; ".join(faults))
+        raise ValueError("; ".join(dict.fromkeys(faults)))
     return stats
 
 

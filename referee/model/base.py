@@ -29,8 +29,6 @@ def _as_list(value: Any) -> Any:
 
 
 def _without_plus(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError("true is no score, though it would be read as 1+")
     return value.strip().removesuffix("+") if isinstance(value, str) else value
 
 

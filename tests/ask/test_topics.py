@@ -1,0 +1,161 @@
+from fractions import Fraction
+
+import pytest
+from rules.troops import RULES
+
+from referee.ask.questions import answer, topic_named, words_of
+from referee.model.errors import RefereeError
+
+RULINGS = """
+move move=5 terrain=very-difficult => distance=1.25
+move move=5 terrain=Difficult formation=skirmishers pace=normal => distance=5
+move move=8 type=cavalry equipment=heavy armour, barding => distance=7
+march move=4 => allowed=yes distance=8
+march move=4 enemy=8" => allowed=no distance=4
+march move=4 enemy=20.32cm => allowed=no
+march move=4 enemy=2 enemy-fleeing=y => allowed=yes
+march move=4 enemy=2 type=character => allowed=yes distance=8
+march move=8 enemy=2 type=character rules=cavalry => allowed=no
+march move=9 enemy=2 type=fast-cavalry => allowed=no distance=9
+charge move=8 distance=14 type=cavalry equipment=barding => success=yes reach=14 moved=none
+charge move=5 distance=5½ terrain=difficult => success=no reach=5 moved=2.5
+charge move=8 distance=1 type=chariot terrain=difficult => success=no moved=0
+stand-and-shoot move=8 distance=7,5 equipment=barding => allowed=yes
+stand-and-shoot move=8 distance=8 => allowed=no
+stand-and-shoot move=8 distance=2 equipment=pistols => allowed=yes
+shoot bs=2 mods=moved,long-range,hard-cover => need=9 chance=1/36
+shoot bs=1 mods=moved,long-range,hard-cover => need=none chance=0
+shoot bs=3 mods=moved,long-range equipment=javelin => need=4
+shoot bs=3 mods=moved equipment=crossbow => need=none chance=0
+shoot bs=3 mods=marched => need=none
+shoot bs=3 mods=marched type=fast-cavalry equipment=bow => need=5
+hit ws=2 enemy_ws=5 => need=5
+hit ws=5 enemy_ws=2 obstacle=yes => need=6
+hit ws=5 enemy_ws=2 afraid=yes => need=6
+wound s=8 t=4 => need=2 instant_death=no
+wound s=7 t=5 type=chariot => need=2 instant_death=yes
+wound s=3 t=4 equipment=great-weapon => need=3
+wound s=3 t=4 equipment=crossbow => need=4
+wound s=3 t=4 equipment=throwing-axe => need=4
+save ward=4+ => chance=1/2 armour_need=none ward_need=4
+save armour=none ward=none s=3 => chance=0
+save armour=4 s=4 rules=armour-piercing => chance=1/6
+save armour=3 s=7 type=chariot ward=5 => chance=1/3
+save ward=6 rules=ward(4+) s=9 => chance=1/2
+save equipment=shield rules=scaly-skin-5 s=3 melee=yes => armour_need=3
+save equipment=heavy-armour,shield,great-weapon melee=yes => armour_need=5
+save equipment=heavy-armour,shield,great-weapon melee=yes weapon=hand-weapon => armour_need=3
+save equipment=heavy-armour,shield,great-weapon => armour_need=4
+save type=fast-cavalry equipment=light-armour => armour_need=5
+save armour=4 s=3 cover=2 ap=1 terrain=woods => chance=1/2
+strike a=1 s=3 equipment=flail => s=5
+strike a=1 s=3 equipment=flail first_round=no => s=3
+strike a=1 s=3 equipment=two-hand-weapons rules=frenzy charging=yes targets=2 => attacks=3 s=3
+strike a=1 s=3 type=chariot equipment=spear charging=yes => s=4
+ranks models=20 => bonus=3
+ranks models=20 width=5 lapping=2 => bonus=2
+ranks models=10 width=5 type=fast-cavalry => bonus=0
+combat a.models=5 a.attacking=flank b.models=20 b.wounds=1 => a_score=0 b_score=2 winner=b
+combat a.models=4 a.attacking=rear b.models=20 => a_score=0 b_score=4
+combat a.models=3 a.type=cavalry a.attacking=rear b.models=20 => a_score=2 b_score=1 margin=1
+combat a.models=9 a.formation=skirmish a.attacking=flank b.models=20 => a_score=1 b_score=4
+combat a.models=10 b.models=10 b.wounds=2 => a_score=1 b_score=4
+combat a.models=3 a.us=3 a.lost=0 b.models=8 b.width=8 b.wounds=2 b.high_ground=yes => a_score=1 b_score=3
+combat a.models=1 a.duel=2 a.duel_left=3 b.models=1 => a_score=2 b_score=0
+combat a.models=1 a.duel=5 a.duel_left=3 b.models=2 b.lost=1 => a_score=5
+combat a.models=2 a.wounds=6 a.standard=yes b.models=9 b.width=9 b.wounds=2 => winner=b margin=0
+combat a.models=5 b.models=5 b.musicians=1 a.musician_dice=6 => winner=b margin=1 a_score=0 b_score=0
+break ld=7 margin=1 rules=cold-blooded dice=6,3,3 => holds=yes extra_wounds=0
+break ld=7 margin=1 rules=cold-blooded battle_standard=yes dice=6,3,4,1,6,5 => holds=yes
+break ld=7 margin=1 battle_standard=yes dice=3,3,6,6 => holds=yes
+break ld=7 margin=1 battle_standard=yes dice=6,6,3,4 => holds=no
+break ld=7 margin=1 dice=6,6,1,1 => holds=no
+break ld=7 margin=1 general_ld=10 rules=stubborn dice=4,5 => holds=yes
+break ld=7 margin=4 general_ld=10 rules=stubborn dice=4,4 => holds=no
+break ld=7 margin=4 general_ld=10 general_stubborn=yes rules=stubborn dice=5,5 => holds=yes
+break ld=9 margin=1 feared_and_outnumbered=yes rules=frenzy => holds=no
+break ld=9 margin=1 feared_and_outnumbered=yes rules=immune-to-psychology dice=4,4 => holds=yes
+break ld=3 margin=4 rules=undead battle_standard=yes => holds=yes extra_wounds=3
+pursuit flee=8 pursuit=8 => destroyed=yes standard_captured=no
+pursuit flee=9 pursuit=8 standard=yes => destroyed=no standard_captured=yes
+must-test cause=casualties size=8 lost=2 rules=frenzy => must_test=no
+must-test cause=friends-broke distance=6 => must_test=yes
+must-test cause=friends-run-down size=10 other_size=10 distance=1 => must_test=no
+must-test cause=flank-charge other_size=1 engaged=yes => must_test=yes
+rally ld=10 musician=yes dice=5,6 => rallies=no
+rally ld=6 general_ld=9 models=3 started=12 enemy=2 dice=4,5 => rallies=yes
+rally ld=9 models=2 started=12 character=yes => rallies=no
+cast value=2 dice=2 => cast=no miscast=no
+cast value=6 pool=3 dice=1,6,1 => cast=no miscast=yes irresistible=no
+table name=Miscast roll=2 => result=explosion
+points cost=92.5 started=4 models=1 => points=47
+points cost=100 started=1 models=0 => points=100
+"""
+
+
+def asked(question):
+    topic, *words = words_of(question)
+    return answer(RULES, topic_named(topic), words)
+
+
+def expected(text):
+    return Fraction(text) if text[0].isdigit() else {"yes": True, "no": False, "none": None}.get(text, text)
+
+
+@pytest.mark.parametrize("ruling", RULINGS.strip().splitlines())
+def test_rulings(ruling):
+    question, outputs = ruling.split(" => ")
+    wanted = {key: expected(text) for key, text in (pair.split("=") for pair in outputs.split())}
+    found = asked(question)
+    assert {key: found.outputs[key] for key in wanted} == wanted
+    assert found.reasons
+
+
+@pytest.mark.parametrize(
+    ("question", "complaint"),
+    [
+        ("dance", "The topics are move, march"),
+        ("wound s=4", "t is missing"),
+        ("wound s=four t=11", "s=four should be a whole number.*t=11 should be a whole number from 1 to 10"),
+        ("wound s=4 s=5 t=3", "s is given twice"),
+        ("wound 4 3", '"4" should be key=value'),
+        ("hit ws=3 enemy_sw=3", "The nearest is enemy_ws"),
+        ("charge move=4 distance=-1", "a distance in inches"),
+        ("charge move=4 distance=nan", "a distance in inches"),
+        ("move move=4 terrain=lava", "open, difficult or very-difficult"),
+        ("move move=4 pace=run", "ask about march"),
+        ("shoot bs=3 mods=moved,fog", "any of large-target, moved"),
+        ("save armour=4 ap=2", "Strength that worsens a save"),
+        ("strike a=1 s=3 equipment=halberd weapon=lance", "halberd or hand weapon"),
+        ("ranks models=4 lapping=5", "lapping=5 cannot be more than models=4"),
+        ("combat a.models=5 b.models=5 b.rules=stuborn", 'b.rules has "stuborn".*The nearest is stubborn'),
+        ("combat a.models=5 b.models=5 b.lost=6", "b.lost=6 cannot be more than b.models=5"),
+        ("combat a.models=5 a.duel=2 b.models=5", "a.duel_left is missing"),
+        ("combat a.models=1 a.type=monster b.models=5", "a.us is missing"),
+        ("break ld=7 margin=1", "dice are needed.*6 or less passes"),
+        ("break ld=7 margin=1 dice=7", "faces from 1 to 6"),
+        ("break ld=7 margin=1 dice=1,2,3", "3 faces, but this test takes 2 dice"),
+        ("break ld=7 margin=1 dice=1,2 rules=cold-blooded", "takes 3 dice"),
+        ("break ld=7 margin=1 dice=6,6 battle_standard=yes", "add 2 more faces"),
+        ("break ld=7 margin=1 dice=1,2 battle_standard=near", "yes or no"),
+        ("pursuit move=7 enemy_move=7 equipment=barding", "flee, the total of 2D6, and pursuit, the total of 3D6"),
+        ("must-test cause=casualties size=10", "lost is missing"),
+        ("rally ld=7 models=4 dice=1,2", "started is missing"),
+        ("cast value=7 pool=3", "dice are needed"),
+        ("cast value=7 pool=3 dice=3,4", "2 faces, but pool=3"),
+        ("table name=miscast roll=1", "from 2 to 12"),
+        ("points cost=10 started=5 models=6", "cannot be more than started=5"),
+    ],
+)
+def test_bad_questions_say_what_is_accepted(question, complaint):
+    with pytest.raises(RefereeError, match=complaint):
+        asked(question)
+
+
+def test_a_key_from_another_system_is_set_aside_with_a_note():
+    assert "cover has no effect in whfb6" in asked("save armour=5 cover=4").reasons
+
+
+def test_quotes_group_words_but_inch_marks_do_not():
+    line = r'"C:\My Rules\house.toml" march enemy=7" rules="fast cavalry" move=9"'
+    assert words_of(line) == [r"C:\My Rules\house.toml", "march", 'enemy=7"', "rules=fast cavalry", 'move=9"']
