@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from referee.ask.keys import NAME, NAMES, Key
 from referee.ask.topic import Given
-from referee.files.unit_types import type_meant
+from referee.files.spelling import type_meant
 from referee.model.effects import When
 from referee.model.errors import RefereeError
 from referee.model.names import listed, name_key, nearest

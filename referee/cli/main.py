@@ -11,6 +11,11 @@ from referee.cli.output import BAD_INPUT, complain
 from referee.model.errors import RefereeError
 
 _COMMANDS = {
+    "new": "play:new",
+    "resume": "play:resume",
+    "show": "play:show",
+    "list": "listing:list_all",
+    "check": "check:check",
     "ask": "ask:ask",
 }
 
@@ -36,10 +41,15 @@ class _Commands(click.Group):
             ctx.exit(BAD_INPUT)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="referee", message="referee %(version)s")
-def referee() -> None:
-    """An offline referee for tabletop wargames."""
+@click.pass_context
+def referee(ctx: click.Context) -> None:
+    """An offline referee for tabletop wargames. With no command, it opens the start screen."""
+    if ctx.invoked_subcommand is None:
+        from referee.cli.play import start_screen
+
+        start_screen()
 
 
 def main() -> None:

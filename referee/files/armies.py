@@ -9,8 +9,8 @@ from referee.files.cautions import army_warnings
 from referee.files.faults import Fault, described, refusal, tidy_keys, validate
 from referee.files.places import army_files, locate, ruleset_files
 from referee.files.rulesets import is_ruleset, read_ruleset
+from referee.files.spelling import army_respelt, unit_respelt
 from referee.files.toml import Table, read_table
-from referee.files.unit_types import type_meant
 from referee.model.army import Army, UnitEntry
 from referee.model.errors import RefereeError
 from referee.model.names import listed, printable
@@ -43,7 +43,7 @@ def load_army(name_or_path: str, ruleset: Ruleset | None = None, steps: Collecti
     faults += [fault for fault in invalid if ruleset or not {"profile", "ruleset"} & set(fault.place)]
     if faults or not (army and ruleset):
         raise refusal({str(path): [described(fault, table) for fault in faults]})
-    army = army.model_copy(update={"unit": tuple(_with_type_meant(unit, ruleset) for unit in army.unit)})
+    army = army_respelt(army, ruleset)
     return LoadedArmy(army, ruleset, tuple(army_warnings(army, ruleset)), path)
 
 
@@ -71,8 +71,4 @@ def read_unit(text: str, ruleset: Ruleset) -> UnitEntry:
     unit, invalid = validate(table, UnitEntry, {"stats": ruleset.stats})
     if faults or not unit:
         raise RefereeError(" ".join(described(fault, table) for fault in dict.fromkeys(faults + invalid)))
-    return _with_type_meant(unit, ruleset)
-
-
-def _with_type_meant(unit: UnitEntry, ruleset: Ruleset) -> UnitEntry:
-    return unit.model_copy(update={"type": type_meant(ruleset, unit.type) or unit.type})
+    return unit_respelt(unit, ruleset)

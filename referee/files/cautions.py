@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from referee.files.unit_types import type_meant
+from referee.files.spelling import type_meant
 from referee.model.army import Army, UnitEntry
 from referee.model.effects import Rule, Trait, Value
-from referee.model.names import counted, listed, name_key, nearest, printable
+from referee.model.names import counted, listed, nearest, printable
 from referee.model.ruleset import Ruleset
 
 _NEEDED = (Value.M, Value.T, Value.W, Value.LD)
@@ -71,11 +71,8 @@ def _items(ruleset: Ruleset, items: Iterable[Rule], own: tuple[Rule, ...]) -> It
     phases = [phase.name for phase in ruleset.phases]
     for item in items:
         yield from _unknown(ruleset, item.rules, own)
-        if item.phase and name_key(item.phase) not in map(name_key, phases):
-            yield (
-                f'{item.name} has phase = "{item.phase}", so its reminder is never shown. '
-                f"The phases are {listed(phases)}."
-            )
+        if item.phase and item.phase not in phases:
+            yield (f'{item.name} has phase = "{item.phase}", which is not a phase. The phases are {listed(phases)}.')
 
 
 def _numbers(unit: UnitEntry) -> Iterator[str]:

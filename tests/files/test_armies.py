@@ -174,6 +174,16 @@ def test_fast_cavalry_is_taken_as_a_type(write):
     assert (RULES.unit_type(loaded.army.unit[1].type)[0], loaded.warnings) == ("light cavalry", ())
 
 
+@pytest.mark.parametrize("written", ["Shooting", "shoot", "Shooting phase"])
+def test_a_reminders_phase_takes_the_rulesets_name(write, written):
+    item = f'{{ name = "Horn", reminder = "blow it", phase = "{written}" }}'
+    spell = f'{{ name = "Hex", value = 5, effect = {item} }}'
+    loaded = load_army(write(f"item = {item}\n{LEVY}item = {item}\nspell = {spell}"))
+    pikes = loaded.army.unit[1]
+    assert {loaded.army.item[0].phase, pikes.item[0].phase, pikes.spell[0].effect.phase} == {"shooting"}
+    assert loaded.warnings == ()
+
+
 def test_reading_one_unit():
     unit = read_unit(f'Name = "Zombies", models = 10, command = "full", {PROFILE},', RULES)
     assert (unit.name, unit.models, unit.profile["Ld"], len(unit.command)) == ("Zombies", 10, 7, 3)

@@ -1,0 +1,95 @@
+"""`referee check`: validates and summarises an army list or a ruleset."""
+
+from typing import Any
+
+import click
+
+from referee.ask.summary import UnitSummary, summarise
+from referee.cli.output import columns, json_flag, say, say_json
+from referee.files.armies import LoadedArmy, load_army
+from referee.files.places import army_files, locate, ruleset_files
+from referee.files.rulesets import is_ruleset, load_ruleset, read_ruleset
+from referee.files.toml import read_table
+from referee.model.names import counted, listed
+from referee.model.ruleset import Ruleset
+
+
+@click.command(short_help="Validate and summarise an army list or a ruleset.")
+@click.argument("army")
+@click.option("--ruleset", metavar="R", help="Check against this ruleset in place of the list's own.")
+@json_flag
+def check(army: str, ruleset: str | None, as_json: bool) -> None:
+    """Validate and summarise ARMY: a name or a path. A ruleset is checked the same way. Warnings do not fail it."""
+    from referee.steps.catalogue import STEPS
+
+    path = locate(army, ruleset_files() | army_files(), "army or ruleset")
+    if is_ruleset(read_table(path)):
+        _report_ruleset(read_ruleset(path, STEPS), as_json)
+    else:
+        _report_army(load_army(str(path), load_ruleset(ruleset, STEPS) if ruleset else None, STEPS), as_json)
+
+
+def _report_ruleset(ruleset: Ruleset, as_json: bool) -> None:
+    phases = {phase.name: list(phase.steps) for phase in ruleset.phases}
+    named = {kind: list(getattr(ruleset, kind)) for kind in ("types", "formations", "equipment", "rules", "tables")}
+    if as_json:
+        say_json({"name": ruleset.name, "title": ruleset.title, "warnings": [], "phases": phases, **named})
+        return
+    lines = [f"{ruleset.name} ({ruleset.title}) is a valid ruleset.", f"Stat line: {' '.join(ruleset.stats)}"]
+    say([*lines, *(f"{kind.title()}: {', '.join(names)}" for kind, names in {"phases": phases, **named}.items())])
+
+
+def _report_army(loaded: LoadedArmy, as_json: bool) -> None:
+    army, ruleset = loaded.army, loaded.ruleset
+    units = [summarise(ruleset, entry, army) for entry in army.unit]
+    points = round(army.points, 2)
+    if as_json:
+        heading = {"name": army.name, "ruleset": ruleset.name, "points": points, "warnings": list(loaded.warnings)}
+        say_json({**heading, "units": [_unit_data(unit) for unit in units]})
+        return
+    lines = [f"{army.name} ({ruleset.title}): {counted(len(units), 'unit')}, {points:.10g} points"]
+    for number, unit in enumerate(units, 1):
+        lines += ["", *_unit_lines(ruleset, number, unit)]
+    say([*lines, "", *([f"Warning: {warning}" for warning in loaded.warnings] or ["No warnings."])])
+
+
+def _unit_data(summary: UnitSummary) -> dict[str, Any]:
+    unit = summary.unit
+    return {
+        "name": unit.name,
+        "type": unit.type,
+        "points": unit.points,
+        "models": unit.models,
+        "standard": unit.standard,
+        "musician": unit.musician,
+        "champion": unit.champion is not None,
+        "unit_strength": summary.strength,
+        "armour": summary.armour,
+        "ward": summary.ward,
+        "profiles": [{"name": part.name, "models": part.models, "stats": part.stats} for part in unit.parts],
+    }
+
+
+def _unit_lines(ruleset: Ruleset, number: int, summary: UnitSummary) -> list[str]:
+    unit = summary.unit
+    roles = {
+        "General": unit.general,
+        "battle standard": unit.battle_standard,
+        f"level {unit.wizard} wizard": unit.wizard,
+        "standard": unit.standard,
+        "musician": unit.musician,
+    }
+    size = [f"{unit.models} models", f"{unit.width} wide"] if unit.models > 1 else []
+    facts = [unit.type, *size, f"unit strength {summary.strength}", *(role for role, held in roles.items() if held)]
+    profiles = [(part.name, *(str(part.stats.get(stat, "-")) for stat in ruleset.stats)) for part in unit.parts]
+    details = {
+        "Has": ", ".join(summary.names),
+        "Save": "; ".join(summary.saves),
+        "Spells": listed(f"{each.name} ({'bound ' * each.bound}{each.value}+)" for each in unit.spells),
+    }
+    return [
+        f"{number}. {unit.name}, {unit.points:g} points",
+        f"   {', '.join(facts)}",
+        *columns([("", *ruleset.stats), *profiles], indent="   "),
+        *(f"   {label}: {text}" for label, text in details.items() if text),
+    ]

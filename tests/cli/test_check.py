@@ -1,0 +1,67 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from referee.cli.main import referee
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("REFEREE_HOME", str(tmp_path))
+
+
+def run(*words, typed=None):
+    return CliRunner().invoke(referee, [str(word) for word in words], input=typed, catch_exceptions=False)
+
+
+ODD = '[[unit]]\nname = "[/b]\\u001b Eels"\nprofile = "4 3 3 3 3 1 3 1 7"\nrules = "slipery"\n'
+
+
+def test_json_summary():
+    army = json.loads(run("check", "reach-militia", "--json").stdout)
+    assert (army["name"], army["ruleset"], army["points"], army["warnings"]) == ("Reach Militia", "whfb6", 2000, [])
+    units = {unit["name"]: unit for unit in army["units"]}
+    knights, bows = units["Knights of the Ford"], units["Crossbowmen"]
+    assert (knights["models"], knights["points"], knights["unit_strength"], knights["armour"]) == (8, 275, 16, 2)
+    assert [(each["name"], each["stats"]["M"], each["stats"]["A"]) for each in knights["profiles"]] == [
+        ("Knights of the Ford", 4, 1),
+        ("Champion", 4, 2),
+        ("Destrier", 8, 1),
+    ]
+    assert [knights[key] for key in ("standard", "musician", "champion")] == [True, True, True]
+    assert [bows[key] for key in ("standard", "musician", "champion", "armour")] == [False, True, False, None]
+
+
+def test_the_summary_shows_its_working():
+    text = run("check", "reach-militia").stdout
+    assert "Reach Militia (Fantasy 6th): 12 units, 2000 points" in text
+    assert "Save: armour 5+ (+1 light armour, +1 shield); with hand weapon, 4+" in text
+    assert "ward 5+" in text
+    assert text.endswith("No warnings.\n")
+
+
+def test_warnings_do_not_fail_and_names_stay_text(tmp_path):
+    path = tmp_path / "odd.toml"
+    path.write_text(ODD, encoding="utf-8")
+    result = run("check", path, "--ruleset", "whfb6")
+    assert result.exit_code == 0
+    assert 'Warning: unit 1 ([/b]\ufffd Eels): "slipery"' in result.stdout
+
+
+def test_a_broken_list_exits_2(tmp_path):
+    path = tmp_path / "odd.toml"
+    path.write_text(f'ruleset = "whfb6"\n{ODD}models = 0\nwidht = 5', encoding="utf-8")
+    result = run("check", path, "--json")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert f"{path} has 2 faults" in result.stderr
+
+
+def test_a_ruleset_is_checked_with_its_steps(tmp_path):
+    assert "great-weapon" in run("check", "whfb6").stdout
+    assert "shooting" in json.loads(run("check", "whfb6", "--json").stdout)["phases"]
+    path = tmp_path / "house.toml"
+    path.write_text('extends = "whfb6"\nending = "reslut"', encoding="utf-8")
+    result = run("check", path)
+    assert result.exit_code == 2
+    assert 'The nearest is "result"' in result.stderr
