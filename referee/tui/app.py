@@ -1,0 +1,123 @@
+"""The full-screen app: it hands every key to the open screen and paints the rows that the screen draws."""
+
+import os
+import re
+from collections.abc import Callable
+
+from rich.console import Console
+from rich.segment import Segment
+from rich.text import Text
+from textual import events
+from textual.app import App, ComposeResult
+from textual.geometry import Region, Size
+from textual.strip import Strip
+from textual.widget import Widget
+
+from referee.game.game import Game
+from referee.model.names import printable
+from referee.tui import palette
+from referee.tui.keys import KEYPAD, SAME_AS
+from referee.tui.playing import GameView
+from referee.tui.start import StartView
+from referee.tui.view import View
+
+
+class Sheet(Widget):
+    """The only widget. It draws when it is painted, so a burst of keys costs one drawing."""
+
+    DEFAULT_CSS = "Sheet { width: 100%; height: 100%; }"
+
+    def __init__(self, draw: Callable[[Size], list[Strip]]) -> None:
+        super().__init__()
+        self._draw = draw
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return [strip.crop(crop.x, crop.right) for strip in self._draw(self.size)[crop.y : crop.bottom]]
+
+
+class RefereeApp(App[None], inherit_bindings=False):
+    TITLE = "referee"
+    ENABLE_COMMAND_PALETTE = False
+
+    def __init__(self, game: Game | None = None, warnings: tuple[str, ...] = ()) -> None:
+        self._colourless = bool(os.environ.get("NO_COLOR"))
+        super().__init__(ansi_color=self._colourless)
+        self.view: View = GameView(self, game, warnings) if game else StartView(self)
+        self._light = palette.prefers_light()
+        self._sheet = Sheet(self._strips)
+        self._last_key = ""
+        self._leaving = False
+
+    def compose(self) -> ComposeResult:
+        yield self._sheet
+
+    async def on_event(self, event: events.Event) -> None:
+        # Focus and bindings pass keys through several queues, in which a burst loses its order.
+        if isinstance(event, events.Key):
+            self._take_key(event)
+        elif isinstance(event, events.Paste):
+            self._take_paste(event.text)
+        else:
+            await super().on_event(event)
+            return
+        self._sheet.refresh()
+
+    def _take_key(self, event: events.Key) -> None:
+        key, last, self._last_key = event.key, self._last_key, event.key
+        if (last, key) == ("enter", "ctrl+j"):
+            return
+        if key.startswith("alt+") and event.is_printable:
+            # This is how Esc and a character arrive when they are typed close together.
+            self._press("escape")
+        if character := KEYPAD.get(key) or (event.character if event.is_printable else None):
+            self.view.line.insert(character)
+        else:
+            self._press(SAME_AS.get(key, key))
+
+    def _take_paste(self, text: str) -> None:
+        *whole_lines, unfinished = re.split(r"\r\n|\r|\n", text)
+        for line in whole_lines:
+            self.view.line.insert(line)
+            self._press("enter")
+        self.view.line.insert(unfinished)
+
+    def _press(self, key: str) -> None:
+        if not self._leaving:
+            self.view.press(key)
+
+    def _strips(self, size: Size) -> list[Strip]:
+        theme = palette.NO_COLOUR if self._colourless else palette.LIGHT if self._light else palette.DARK
+        console, page = Console(theme=theme), theme.styles["page"]
+        rows = self.view.draw(size.width, size.height)
+        self.call_later(self._catch_up)
+        segments = (Segment.apply_style(Text.assemble(row).render(console), page) for row in rows)
+        return [Strip(each).adjust_cell_length(size.width, page) for each in segments]
+
+    def _catch_up(self) -> None:
+        if self.view.catch_up():
+            self._sheet.refresh()
+
+    def show(self, view: View) -> None:
+        self.view = view
+
+    def switch_theme(self) -> None:
+        self._light = not self._light
+        palette.remember_theme(light=self._light)
+
+    def leave(self) -> None:
+        self._leaving = True
+        self.exit()
+
+
+def run(game: Game | None = None, warnings: tuple[str, ...] = ()) -> None:
+    """Plays this game or, with none, opens the start screen."""
+    app = RefereeApp(game, warnings)
+    try:
+        app.run(mouse=False)
+    finally:
+        if isinstance(app.view, GameView):
+            app.view.game.close()
+            path = printable(str(app.view.game.path))
+            print(f'The game is saved in {path}\nTo carry on: referee resume "{path}"')
+    if app.return_code:
+        raise SystemExit(app.return_code)

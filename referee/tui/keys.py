@@ -1,0 +1,47 @@
+"""The instant keys, each with its typed form, and the names under which terminals send keys."""
+
+from typing import NamedTuple
+
+
+class Shortcut(NamedTuple):
+    label: str
+    typed: str
+    """A form that ends in a space is left in the prompt, to be finished."""
+    meaning: str
+
+
+SHORTCUTS = {
+    "ctrl+z": Shortcut("^Z", "undo", "take back the last answer"),
+    "ctrl+y": Shortcut("^Y", "redo", "play it again"),
+    "ctrl+o": Shortcut("^O", "overrule ", "replace a computed value"),
+    "f1": Shortcut("F1", "help", "this page"),
+    "f2": Shortcut("F2", "card ", "a unit's card; the arrows browse"),
+    "f3": Shortcut("F3", "log", "the game so far"),
+    "f4": Shortcut("F4", "due", "everything that is due"),
+    "ctrl+p": Shortcut("^P", "commands", "everything that can be typed at any question"),
+    "ctrl+t": Shortcut("^T", "theme", "light or dark"),
+    "ctrl+q": Shortcut("^Q", "quit", "leave; so does Ctrl+C"),
+}
+
+OTHER_KEYS = (
+    ("Tab  ↓  ↑", "go through the suggested answers"),
+    ("Esc", "clear the line, or close a page"),
+    ("PgUp  PgDn  ↑  ↓", "scroll a page"),
+    ("← → Home End ^W ^U", "edit the line"),
+)
+
+KEYPAD = {"decimal": ".", "separator": ",", "add": "+", "subtract": "-", "multiply": "*", "divide": "/", "equal": "="}
+
+SAME_AS = {
+    # Until the app has taken over the terminal, Enter is stored as a line feed.
+    "ctrl+j": "enter",
+    "shift+enter": "enter",
+    "ctrl+h": "backspace",
+    "shift+backspace": "backspace",
+    "ctrl+c": "ctrl+q",
+}
+
+
+def key_lines() -> list[str]:
+    instant = [(f"{each.label.replace('^', 'Ctrl+'):<8}{each.typed}", each.meaning) for each in SHORTCUTS.values()]
+    return ["Keys, and what to type instead", *(f"  {keys:<24} {meaning}" for keys, meaning in (*instant, *OTHER_KEYS))]

@@ -1,0 +1,45 @@
+"""The strip under the panels: what is due, and the tail of the log."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from referee.state.events import Said, Tone
+from referee.tui.rows import Rows, plain, spread, wrap
+
+_TONES = {
+    Tone.HEADING: ("── ", "key"),
+    Tone.PLAIN: ("", ""),
+    Tone.DICE: ("", "quiet"),
+    Tone.DRAMA: ("", "strong"),
+    Tone.WARNING: ("! ", "warning"),
+    Tone.BY_HAND: ("* ", "hand"),
+    Tone.NOTE: ("Note: ", "hand"),
+}
+
+
+def log_line(said: Said) -> Text:
+    mark, style = _TONES[said.tone]
+    return plain(mark + said.text, style)
+
+
+def log_tail(log: Sequence[Said], width: int, height: int, label: str) -> Rows:
+    rows: Rows = []
+    for said in reversed(log):
+        if len(rows) >= height:
+            break
+        rows[:0] = wrap(log_line(said), width - len(label) - 1)
+    rows = rows[max(0, len(rows) - height) :]
+    return [Text.assemble((" " * len(label) if index else label, "faint"), row) for index, row in enumerate(rows)]
+
+
+def notices(label: str, lines: Sequence[str], way_in: str, width: int, height: int) -> Rows:
+    """As many as fit, and the way to the rest."""
+    rows: Rows = []
+    for count, line in enumerate(lines, 1):
+        lead = plain(" " * len(label) if rows else label, "key")
+        rows += wrap(plain(line, "warning"), width - 1, lead)
+        if len(rows) > height or (len(rows) == height and count < len(lines)):
+            more = plain(f"+{len(lines) - count} ({way_in})" if count < len(lines) else f"… ({way_in})", "quiet")
+            return [*rows[: height - 1], spread(rows[height - 1], more, width - 1)] if height > 0 else []
+    return rows

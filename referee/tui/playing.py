@@ -1,0 +1,166 @@
+"""The game screen's behaviour: lines go to the game, and pages open over the panels."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from rich.text import Text
+
+from referee.game import pages
+from referee.game.game import Game
+from referee.game.prompt import Page
+from referee.model.errors import RefereeError
+from referee.state.game import SETUP
+from referee.steps.questions.question import Hint
+from referee.tui.board import Board, draw_board
+from referee.tui.header import draw_header
+from referee.tui.keys import SHORTCUTS, key_lines
+from referee.tui.log import log_line
+from referee.tui.prompt_box import Asking
+from referee.tui.reader import Reader, labelled_lines, table_lines
+from referee.tui.rows import Rows, plain
+from referee.tui.view import READING_KEYS, Host, View
+
+_SCREEN_WORDS = {
+    "commands": "this list",
+    "theme": "light or dark",
+    "warnings": "what the army lists were warned of",
+}
+_KEY_ORDER = ("f1", "ctrl+z", "ctrl+o", "f2", "f3", "f4", "ctrl+p", "ctrl+q", "ctrl+y", "ctrl+t")
+_KEYS = (Hint("?", "why"), *(Hint(SHORTCUTS[key].label, SHORTCUTS[key].typed.strip()) for key in _KEY_ORDER))
+_OVER_HINTS = (Hint("log", "read the game back"), Hint("undo", "take back the last answer"), Hint("quit", "leave"))
+
+
+class GameView(View):
+    def __init__(self, host: Host, game: Game, warnings: Sequence[str] = ()) -> None:
+        super().__init__(host)
+        self.game = game
+        self._warnings = tuple(warnings)
+        self._drawn: dict[tuple[int, int], Rows] = {}
+        """The panels by their size, kept until the game next changes."""
+        self._card = ""
+
+    def answer(self, text: str) -> None:
+        if text.casefold() in _SCREEN_WORDS and not self.game.preview(text).accepted:
+            self.shortcut(text.casefold())
+            return
+        reply = self.game.submit(text)
+        self._drawn.clear()
+        if reply.quit:
+            self.host.leave()
+        elif reply.error:
+            self.refuse(text, reply.error)
+        elif reply.page:
+            self._open(reply.page)
+        else:
+            self.notice = plain(reply.message, "hand")
+
+    def shortcut(self, typed: str) -> None:
+        if typed == "theme":
+            self.host.switch_theme()
+        elif typed == "quit":
+            self.host.leave()
+        elif self.page and self.page.topic == typed:
+            self.page = None
+        elif page := self._page(typed):
+            self._open(page)
+        else:
+            self.escape()
+            if typed.endswith(" "):
+                self.line.put(typed)
+            else:
+                self.answer(typed)
+
+    def press(self, key: str) -> None:
+        if self.page and self.page.topic == "card" and not self.line.text and key in ("left", "right"):
+            self._turn_card(1 if key == "right" else -1)
+        elif key == "pageup" and not self.page:
+            self.shortcut("log")
+        else:
+            super().press(key)
+
+    def _page(self, word: str, rest: str = "") -> Page | None:
+        """Asked for directly, since a question that takes free text would take `log` for its answer."""
+        if word == "commands":
+            rows = (*pages.commands(), *_SCREEN_WORDS.items())
+            return Page(word, "Commands", tuple(f"  {example:<24} {meaning}" for example, meaning in rows))
+        if word == "warnings":
+            return Page(word, "Warnings", self._warnings or ("There are none. `referee check` reads a list again.",))
+        return pages.page(self.game.ruleset, self.game.history, self.game.prompt, word, rest)
+
+    def _open(self, page: Page) -> None:
+        self.page = self._reader(page)
+        if page.topic == "card":
+            self._card = f"card {page.title.split()[0].lower()}"
+
+    def _reader(self, page: Page) -> Reader:
+        match page.topic:
+            case "log":
+                lines = [log_line(said) for said in self.game.log()]
+            case "help":
+                lines = table_lines([*key_lines(), "", *page.lines])
+            case "commands":
+                lines = table_lines(page.lines)
+            case "card" | "armies":
+                lines = labelled_lines(page.lines)
+            case _:
+                lines = [plain(line) for line in page.lines]
+        return Reader(page.topic, page.title, lines, from_end=page.topic == "log")
+
+    def _cards(self) -> list[str]:
+        """The typed form of every card, starting with those of the open action."""
+        state, prompt = self.game.state, self.game.prompt
+        ids = [unit.id for side in state.sides for unit in state.army(side)]
+        first = next((ids.index(id) for id in (prompt.scene.units if prompt else ()) if id in ids), 0)
+        return [f"card {id.lower()}" for id in ids[first:] + ids[:first]]
+
+    def _turn_card(self, step: int) -> None:
+        cards = self._cards()
+        if page := self._page(*cards[(cards.index(self._card) + step) % len(cards)].split()):
+            self._open(page)
+
+    def _typed_card(self) -> Page | None:
+        word, _, rest = self.line.text.partition(" ")
+        with suppress(RefereeError):
+            return self._page("card", rest.strip()) if word.casefold() == "card" else None
+        return None
+
+    def suggestions(self) -> Sequence[str]:
+        prompt, stem = self.game.prompt, self.line.stem.casefold()
+        answers = prompt.suggestions if prompt else ()
+        if stem.startswith("card "):
+            return self._cards()
+        if stem.startswith("overrule "):
+            return [f"overrule {row.name} " for row in reversed(prompt.working)] if prompt else []
+        commands = [example.split()[0] for example, _ in pages.commands()]
+        return [*answers, *commands, *_SCREEN_WORDS] if stem else answers
+
+    def asking(self) -> Asking:
+        prompt, keys = self.game.prompt, _KEYS
+        hints = prompt.hints if prompt else _OVER_HINTS
+        if self.page:
+            browse = (Hint("← →", "other units"),) if self.page.topic == "card" else ()
+            keys = (*READING_KEYS, *browse, *keys)
+            hints = (Hint("Enter", "close the page"), *(hint for hint in hints if hint.keys != "Enter"))
+        return Asking(prompt.text if prompt else "The game is over.", hints, keys)
+
+    def echo(self) -> Text:
+        text = self.line.text.strip()
+        if text.casefold() == "card":
+            return plain("which unit? Type it, as in b2, or browse with ↓ and ↑", "quiet")
+        echo = self.game.preview(text)
+        if not echo.accepted and text.casefold() in _SCREEN_WORDS:
+            return plain(f"→ {text.casefold()}", "good")
+        return plain(f"→ {echo.text}", "good") if echo.accepted else plain(echo.text, "quiet")
+
+    def draw_header(self, width: int) -> Text:
+        return draw_header(self.game.ruleset, self.game.state, width)
+
+    def draw_body(self, width: int, height: int, *, roomy: bool) -> Rows:
+        if card := self._typed_card():
+            return self._reader(card).draw(width, height)
+        game = self.game
+        if (width, height) not in self._drawn:
+            warnings = self._warnings if game.state.phase == SETUP else ()
+            board = Board(game.state, game.prompt, game.due(), game.log(), warnings)
+            self._drawn[width, height] = draw_board(board, width, height, roomy=roomy)
+        return self._drawn[width, height]

@@ -1,0 +1,52 @@
+"""The foot of every screen: the question, the typed line with its echo, the hints and the keys."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from referee.steps.questions.question import Hint
+from referee.tui.line import Line
+from referee.tui.rows import Rows, cut, exactly, filled, fit, flow, indent, plain, wrap
+
+_ECHO_COLUMN = 14
+_MOST_REMARK_ROWS = 6
+
+
+@dataclass(frozen=True)
+class Asking:
+    question: str
+    hints: Sequence[Hint]
+    keys: Sequence[Hint]
+    """The most useful first: those that do not fit are left off."""
+
+
+def draw_prompt(asking: Asking, line: Line, remark: Text, width: int, *, roomy: bool) -> Rows:
+    """`remark` is the echo of the line, or else the last error or message."""
+    inner = width - 2
+    question = wrap(plain(asking.question, "strong"), inner)
+    answer = _answer_rows(line, remark, inner)
+    hints = flow((_hint(hint, "key", "") for hint in asking.hints), inner)
+    rows = [*question, *answer, *hints]
+    if roomy:
+        # Spare rows absorb a long echo or a second row of hints, so that the line stays where the eye left it.
+        rows = [Text(), *question, *exactly([*answer, *hints], max(3, len(answer) + len(hints)))]
+    keys = flow((_hint(hint, "bold", "quiet") for hint in asking.keys), inner, gap="   " if width >= 110 else "  ")
+    return [*(filled(row, width, "band") for row in indent(rows)), *indent(keys[:1])]
+
+
+def _answer_rows(line: Line, remark: Text, width: int) -> Rows:
+    typed = Text.assemble(("> ", "key"), line.draw(width - 2))
+    column = max(_ECHO_COLUMN if line.text else 0, typed.cell_len + 2)
+    if not remark:
+        return [typed]
+    beside = column <= width // 3 or column + remark.cell_len <= width
+    rows = wrap(remark, width, fit(typed, column)) if beside else [typed, *wrap(remark, width, "  ")]
+    if len(rows) > _MOST_REMARK_ROWS:
+        # The end of a long message says what would be accepted.
+        return [*rows[:2], cut(plain("    …", "quiet"), width), *rows[3 - _MOST_REMARK_ROWS :]]
+    return rows
+
+
+def _hint(hint: Hint, key_style: str, style: str) -> Text:
+    return Text.assemble(plain(hint.keys, key_style), " ", plain(hint.meaning, style))

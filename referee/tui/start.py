@@ -1,0 +1,202 @@
+"""The start screen: resume a game, start one, or look at an army."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from referee.files.armies import LoadedArmy
+from referee.game.journal import DamagedSave
+from referee.game.saves import load_armies, new_game, rescue, resume_game, save_files
+from referee.model.errors import RefereeError
+from referee.steps.questions.question import BadAnswer, Hint
+from referee.tui.menus import Details, Entry, Menu, army_entries, army_page, load_one, ruleset_entries, save_entries
+from referee.tui.playing import GameView
+from referee.tui.prompt_box import Asking
+from referee.tui.reader import Reader
+from referee.tui.rows import Rows, exactly, filled, fit, plain, rule, spread
+from referee.tui.view import READING_KEYS, Host, View
+
+_A_PATH = Hint("a path", "any other .toml file")
+
+
+class StartView(View):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._armies = army_entries()
+        self._menus = [self._home()]
+        self._on_screen: Sequence[Entry] = ()
+        self._top = 0
+
+    # The menus, in the order that they are met
+
+    def _home(self) -> Menu:
+        saves = save_entries(save_files())
+        new = Entry("n", "new", Details("New game", "choose two armies"))
+        armies = Entry("a", "armies", Details("Armies", "read a list and its warnings"))
+        question = "Resume a game, or start a new one?" if saves else "Start a game?"
+        hints = [Hint(_span(saves), "resume")] * bool(saves) + [Hint("n", "new game"), Hint("a", "armies")]
+        return Menu("Games", question, [new, armies, *saves], self._begin, next(iter(saves), new), hints)
+
+    def _begin(self, value: str) -> None:
+        if value == "new":
+            self._ask_army("New game", "Which army is side A?", self._first_army)
+        elif value == "armies":
+            self._ask_army("Armies", "Which army do you want to read?", self._read_army)
+        elif not value.endswith(".jsonl") and Path(value).name == value:
+            raise BadAnswer("Type n, a, or a saved game's number or path.")
+        else:
+            self._resume(value)
+
+    def _resume(self, path: str) -> None:
+        try:
+            self.host.show(GameView(self.host, resume_game(Path(os.path.expanduser(path)))))  # noqa: PTH111
+        except DamagedSave as damage:
+            if damage.line <= 2:
+                raise
+            yes = Entry("y", "yes", Details("Rescue a copy", "the damaged file is left as it is"))
+            question = f"Line {damage.line} of {damage.path.name} is damaged. Play on from just before it, in a copy?"
+            entries = [yes, Entry("n", "no", Details("Go back"))]
+            choose = partial(self._rescue, damage.path)
+            self._ask(Menu("A damaged save", question, entries, choose, yes, [Hint("n", "go back")]))
+
+    def _rescue(self, path: Path, value: str) -> None:
+        if value == "yes":
+            self._resume(str(rescue(path)))
+        elif value == "no":
+            self._back()
+        else:
+            raise BadAnswer("Type y or n.")
+
+    def _ask_army(self, title: str, question: str, choose: Callable[[str], None]) -> None:
+        self._ask(Menu(title, question, self._armies, choose, hints=[Hint(_span(self._armies), "an army"), _A_PATH]))
+
+    def _read_army(self, name: str) -> None:
+        self.page = army_page(load_one(name))
+
+    def _first_army(self, name: str) -> None:
+        first = load_one(name)
+        self._ask_army(f"New game: {first.army.name} v …", "Which army is side B?", partial(self._second_army, first))
+
+    def _second_army(self, first: LoadedArmy, name: str) -> None:
+        second, entries = load_one(name), ruleset_entries()
+        title = f"New game: {first.army.name} v {second.army.name}"
+        own = Entry("0", "", Details(first.ruleset.title, "the lists' own"))
+        default = own if first.ruleset.name == second.ruleset.name else None
+        choose = partial(self._ruleset, title, [str(first.path), str(second.path)])
+        hints = [Hint(_span(entries), "a ruleset"), _A_PATH]
+        self._ask(Menu(title, "Which ruleset?", entries, choose, default, hints))
+
+    def _ruleset(self, title: str, paths: Sequence[str], name: str) -> None:
+        choose = partial(self._dice, load_armies(paths, name or None))
+        table = Entry("t", "table", Details("Our own dice", "type what you roll, or r to have any one roll made"))
+        app = Entry("a", "app", Details("The app's dice", "Enter alone rolls"))
+        self._ask(Menu(title, "Whose dice?", [table, app], choose, table, [Hint("a", "the app's dice")]))
+
+    def _dice(self, armies: Sequence[LoadedArmy], value: str) -> None:
+        if value not in ("table", "app"):
+            raise BadAnswer("Type t or a.")
+        warnings = dict.fromkeys(warning for army in armies for warning in army.warnings)
+        self.host.show(GameView(self.host, new_game(armies, app_dice=value == "app"), list(warnings)))
+
+    def _ask(self, menu: Menu) -> None:
+        self._menus.append(menu)
+        self._top = 0
+
+    def _back(self) -> None:
+        self._menus = self._menus[:-1] or self._menus
+
+    # Keys
+
+    def answer(self, text: str) -> None:
+        menu = self._menus[-1]
+        entry = menu.find(text)
+        try:
+            if text.casefold() in ("back", "quit", "theme"):
+                self.shortcut(text.casefold())
+            elif entry or text:
+                # A file dragged onto a terminal arrives in quotes.
+                menu.choose(entry.value if entry else text.strip("'\""))
+            else:
+                raise BadAnswer("Type a number from the list, or a path.")
+        except BadAnswer as error:
+            self.refuse(text, str(error))
+        except RefereeError as error:
+            self._explain(error)
+
+    def _explain(self, error: RefereeError) -> None:
+        self.page = Reader("error", "That cannot be used", [plain(line) for line in str(error).split("\n")])
+        self.refuse("", "Put that right, or choose another.")
+
+    def shortcut(self, typed: str) -> None:
+        if typed == "quit":
+            self.host.leave()
+        elif typed == "theme":
+            self.host.switch_theme()
+        elif typed in ("back", "undo"):
+            super().escape()
+            self._back()
+
+    def escape(self) -> None:
+        if not (self.page or self.line.text):
+            self._back()
+        super().escape()
+
+    def suggestions(self) -> Sequence[str]:
+        return [entry.key for entry in self._menus[-1].entries]
+
+    def catch_up(self) -> bool:
+        waiting = next((entry for entry in self._on_screen if entry.look_up), None)
+        if waiting:
+            waiting.complete()
+        return waiting is not None
+
+    # Drawing
+
+    def asking(self) -> Asking:
+        menu = self._menus[-1]
+        enter = "close the page" if self.page else menu.default.details.name if menu.default else ""
+        back = [Hint("Esc", "back")] * (len(self._menus) > 1)
+        keys = [
+            *(READING_KEYS if self.page else [Hint("↓ ↑", "choose"), *back]),
+            Hint("^T", "theme"),
+            Hint("^Q", "quit"),
+        ]
+        return Asking(menu.question, [*[Hint("Enter", enter)] * bool(enter), *menu.hints], keys)
+
+    def echo(self) -> Text:
+        entry = self._menus[-1].find(self.line.text.strip())
+        return plain(f"→ {entry.details.name}", "good") if entry else Text()
+
+    def draw_header(self, width: int) -> Text:
+        return Text.assemble(
+            (" referee", "key"), ("   You move the models and roll the dice. It keeps track.", "quiet")
+        )
+
+    def draw_body(self, width: int, height: int, *, roomy: bool) -> Rows:
+        menu = self._menus[-1]
+        chosen, room = menu.find(self.line.text.strip()), max(1, height - 3)
+        place = next((index for index, entry in enumerate(menu.entries) if entry is chosen), self._top)
+        self._top = max(0, min(max(self._top, place - room + 1), place, len(menu.entries) - room))
+        self._on_screen = menu.entries[self._top : self._top + room]
+        names = min(width * 2 // 5, max(16, *(cell_len(entry.details.name) for entry in self._on_screen), 0))
+        rows = [draw_entry(entry, names, width, chosen=entry is chosen) for entry in self._on_screen]
+        below = len(menu.entries) - self._top - len(rows)
+        more = plain(f"↓ {below} more" if below else "", "key")
+        return [rule(width, plain(menu.title, "strong")), Text(), *exactly(rows, room), rule(width, end=more)]
+
+
+def draw_entry(entry: Entry, names: int, width: int, *, chosen: bool) -> Text:
+    details = entry.details
+    key = plain(f"{'▸' if chosen else ' '}{entry.key:>3}  ", "key")
+    about = plain(details.about, "bad" if details.broken else "quiet")
+    left = Text.assemble(key, fit(plain(details.name), names), "  ", about)
+    fits = left.cell_len + cell_len(details.remark) + 2 <= width
+    return filled(spread(left, plain(details.remark * fits, "faint"), width - 1), width, "chosen" if chosen else "")
+
+
+def _span(entries: Sequence[Entry]) -> str:
+    return f"1-{len(entries)}" if len(entries) > 1 else "1"
