@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from referee.model.dice import Dice
 from referee.model.effects import Amount, Effect, Roll, Rule, Trait, Value, When
 from referee.model.ruleset import Held, Ruleset
 from referee.rules.ruling import Modifier, Ruling, modified
@@ -91,6 +92,11 @@ class Kit:
         ruling = modified(base, f"{stat}{base}" + (f" ({fixed.source})" if fixed else ""), self.modifiers(stat))
         highest = max(10, base) if stat in _CAPPED_AT_TEN else ruling.value
         return Ruling(max(0, min(highest, ruling.value)), ruling.reasons)
+
+    @property
+    def damage(self) -> Dice | None:
+        """The wounds that each of its unsaved wounds becomes, if not one."""
+        return next((held.rule.damage for held, _ in self.active if held.rule.damage), None)
 
     @property
     def hated_foes(self) -> list[str]:

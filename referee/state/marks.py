@@ -40,7 +40,7 @@ class Mark(StrEnum):
     AWAY = "away"
     RETURNED = "returned"
     REACTION = "reaction"
-    DECLARATIONS = "declarations"
+    INTERRUPTED = "interrupted"
     # Shooting and magic
     FIRED = "fired"
     STOOD_AND_SHOT = "stood-and-shot"
@@ -68,7 +68,7 @@ class Mark(StrEnum):
     FOUGHT = "fought"
     RANKS = "ranks"
     STRIKES_FIRST = "strikes-first"
-    CAUSED = "caused"
+    SUFFERED = "suffered"
     SLAIN_BY = "slain-by"
     DUEL_HAD = "duel-had"
     DUEL_TAKEN = "duel-taken"
@@ -81,6 +81,7 @@ class Mark(StrEnum):
     MAY_OVERRUN = "may-overrun"
     REDRESSED = "redressed"
     # The result
+    ROLLS = "rolls"
     QUARTERS = "quarters"
     BONUS = "bonus"
     CONCEDED = "conceded"

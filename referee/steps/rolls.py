@@ -27,7 +27,7 @@ class Handful:
     """Dice that each need a score."""
 
     purpose: str
-    """The kind of question, and the name of the need in the working."""
+    """The name of the need in the working and, unless `kind` is given, the kind of question."""
     by: str
     roller: str
     count: int
@@ -39,6 +39,7 @@ class Handful:
     then: int | None = None
     sixes: str = ""
     """Why the 6s must be counted, if they must."""
+    kind: str = ""
 
 
 class Scores(NamedTuple):
@@ -83,7 +84,7 @@ def roll_handful(table: Table, roll: Handful) -> Asking[Scores]:
 def _stage(
     table: Table, roll: Handful, stage: str, text: str, count: int, need: int
 ) -> Asking[tuple[Scores, tuple[int, ...], bool]]:
-    id = f"{roll.purpose}:{roll.by}{stage}"
+    id = f"{roll.kind or roll.purpose}:{roll.by}{stage}"
     thrown = yield from table.ask(ask.successes(id, text, count, need, roll.noun, app=table.cup.app))
     if thrown.number is None:
         faces = faces_of(table, id, thrown)

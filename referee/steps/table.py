@@ -89,9 +89,10 @@ class Table:
     def emit(self, *events: Event) -> None:
         self.moment = self.moment.then(events)
 
-    def begin(self, step: int, task: str | None = None) -> None:
+    def begin(self, step: int, task: str | None = None) -> ActionBegan:
         self.scene = Scene()
-        self.emit(ActionBegan(step=step, task=task))
+        self.emit(began := ActionBegan(step=step, task=task))
+        return began
 
     def say(self, text: str, tone: Tone = Tone.PLAIN) -> None:
         self.emit(Said(text=text, tone=tone, units=self.scene.units))

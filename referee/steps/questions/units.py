@@ -39,15 +39,19 @@ def one_unit(
     among: Sequence[Unit],
     *,
     offered: Sequence[Unit] | None = None,
+    by_letter: Sequence[Unit] = (),
     hint: Hint | None = None,
     objection: Callable[[Unit], str] | None = None,
 ) -> Question[Unit]:
-    """Any of `among` is accepted; the `offered` are those that the rules allow."""
+    """Any of `among` is accepted; the `offered` are those that the rules allow.
+
+    Units of the other army, `by_letter`, are accepted only with their side's letter.
+    """
     offered = among if offered is None else offered
 
     def read(answer: str) -> Reading[Unit]:
         word, rest = first_word(answer)
-        unit = find_unit(word, among)
+        unit = next((each for each in by_letter if each.id == word.upper()), None) or find_unit(word, among)
         warning = objection(unit) if objection else ""
         return Reading(unit, f"{unit} (but {warning})" if warning else str(unit), rest)
 

@@ -1,0 +1,83 @@
+"""Playing without the full screen: one answer a line, as plain text or JSON."""
+
+import json
+import sys
+from collections.abc import Iterator
+
+import click
+
+from referee.game.cards import army_lines
+from referee.game.game import Game
+from referee.game.prompt import Prompt, Reply
+from referee.model.names import printable
+
+
+def _replies(game: Game) -> Iterator[Reply]:
+    """An empty reply to open with, then one for each line, until the input or the game ends."""
+    yield Reply(said=tuple(game.log()[-5:]))
+    while not game.state.over and (line := sys.stdin.buffer.readline()):
+        reply = game.submit(line.decode("utf-8-sig", errors="replace"))
+        if reply.quit:
+            return
+        yield reply
+
+
+def play_json(game: Game) -> None:
+    for reply in _replies(game):
+        if not (prompt := game.prompt):
+            click.echo(json.dumps({"over": True}))
+            continue
+        state = game.state
+        question = {
+            "id": prompt.id,
+            "text": prompt.text,
+            "turn": state.turn,
+            "side": state.side,
+            "phase": state.phase,
+            "error": reply.error,
+            "suggestions": prompt.suggestions,
+            "working": _working(prompt),
+            "log": [line.text for line in reply.said],
+            "info": list(reply.page.lines) if reply.page else [reply.message] * bool(reply.message),
+        }
+        click.echo(json.dumps(question))
+
+
+def _working(prompt: Prompt) -> list[str]:
+    rows = (
+        f"{row.name} {row.value}"
+        + f" ({row.reasons})" * bool(row.reasons)
+        + f": rolled {row.rolled}" * bool(row.rolled)
+        for row in prompt.working
+    )
+    return [*prompt.scene.lines, *rows]
+
+
+def play_plain(game: Game) -> None:
+    def say(*lines: str) -> None:
+        for line in lines:
+            click.echo(printable(line))
+
+    say(f"Saving to {game.path}. Type help for the commands.", *army_lines(game.state), "")
+    place, told = None, set[str]()
+    for reply in _replies(game):
+        say(*(line.text for line in reply.said), *filter(None, [reply.message]))
+        if reply.page:
+            say(*reply.page.lines)
+        if reply.error:
+            say(f"Not accepted: {reply.error}")
+        state = game.state
+        if not (prompt := game.prompt):
+            say(*army_lines(state))
+            continue
+        if place != (state.turn, state.side, state.playing):
+            place, told = (state.turn, state.side, state.playing), set()
+            say(
+                "",
+                f"Turn {state.turn}, {state.sides[state.side].name}, {state.playing} phase" if state.turn else "Set-up",
+            )
+        # A screen reader should not hear the same working again with every question.
+        context = [*(f"Due: {line}" for line in game.due()), *(f"  {line}" for line in _working(prompt))]
+        say(*(line for line in context if line not in told))
+        told = set(context)
+        say(prompt.text, f"  [{'; '.join(f'{hint.keys}: {hint.meaning}' for hint in prompt.hints)}]")

@@ -1,0 +1,127 @@
+"""The commands that start, continue and show a game."""
+
+import json
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from referee.model.errors import RefereeError
+from referee.model.names import printable
+
+if TYPE_CHECKING:
+    from referee.game.game import Game
+
+_FILE = click.Path(path_type=Path)
+
+
+def _line_modes(command: Callable[..., None]) -> Callable[..., None]:
+    plain = click.option("--plain", is_flag=True, help="Play in lines of text, for screen readers and pipes.")
+    as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each question.")
+    return plain(as_json(command))
+
+
+def _check_mode(plain: bool, as_json: bool) -> None:
+    if plain and as_json:
+        raise RefereeError("Choose --plain or --json, not both.")
+    if not (plain or as_json or (sys.stdin.isatty() and sys.stdout.isatty())):
+        raise RefereeError("The full screen needs a terminal. To play through a pipe, use --plain or --json.")
+
+
+def _play(game: "Game", plain: bool, as_json: bool, warnings: tuple[str, ...] = ()) -> None:
+    with closing(game):
+        if plain or as_json:
+            from referee.cli.lines import play_json, play_plain
+
+            for warning in warnings:
+                click.echo(f"Warning: {printable(warning)}", err=True)
+            (play_json if as_json else play_plain)(game)
+        else:
+            from referee.tui.app import run
+
+            run(game, warnings)
+
+
+def start_screen() -> None:
+    _check_mode(False, False)
+    from referee.tui.app import run
+
+    run()
+
+
+@click.command()
+@click.argument("armies", nargs=2, metavar="ARMY ARMY")
+@click.option("--ruleset", help="A ruleset's name or file, in place of the lists' own.")
+@click.option("--save", type=_FILE, help="Where to save the game. An existing file is never overwritten.")
+@click.option("--seed", type=int, help="Fixes the app's dice.")
+@click.option("--dice", type=click.Choice(["table", "app"]), default="table", help="With app, Enter alone rolls.")
+@_line_modes
+def new(
+    armies: tuple[str, str],
+    ruleset: str | None,
+    save: Path | None,
+    seed: int | None,
+    dice: str,
+    plain: bool,
+    as_json: bool,
+) -> None:
+    """Start a game between two army lists."""
+    from referee.game.saves import load_armies, new_game
+
+    loaded = load_armies(armies, ruleset)
+    _check_mode(plain, as_json)
+    warnings = tuple(dict.fromkeys(warning for army in loaded for warning in army.warnings))
+    _play(new_game(loaded, path=save, seed=seed, app_dice=dice == "app"), plain, as_json, warnings)
+
+
+@click.command()
+@click.argument("file", type=_FILE, required=False)
+@click.option("--rescue", "rescuing", is_flag=True, help="Play on in a copy of a damaged save, up to its bad line.")
+@_line_modes
+def resume(file: Path | None, rescuing: bool, plain: bool, as_json: bool) -> None:
+    """Continue a game, by default the latest."""
+    from referee.game.saves import rescue, resume_game, save_files
+
+    if rescuing and (damaged := file or next(iter(save_files()), None)):
+        file = rescue(damaged)
+    with closing(resume_game(file)) as game:
+        _check_mode(plain, as_json)
+        _play(game, plain, as_json)
+
+
+@click.command()
+@click.argument("file", type=_FILE)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def show(file: Path, as_json: bool) -> None:
+    """Print where a game stands. It may be open elsewhere."""
+    from referee.game.cards import army_lines
+    from referee.game.saves import SavedGame
+
+    saved = SavedGame.read(file)
+    state, head = saved.state, saved.history.head
+    if not as_json:
+        asking = [f"Next: {head.question.text}"] if head.question else []
+        for line in (f"{saved.title} ({saved.ruleset}): {saved.standing}", *army_lines(state), *asking):
+            click.echo(printable(line))
+        return
+    sides: list[dict[str, Any]] = [
+        {
+            "name": side.name,
+            "victory_points": side.victory_points,
+            "units": [
+                {
+                    "id": unit.id,
+                    "name": unit.name,
+                    "models": unit.models,
+                    "started": unit.started,
+                    "status": state.status(unit),
+                }
+                for unit in state.army(side.letter)
+            ],
+        }
+        for side in state.sides.values()
+    ]
+    click.echo(json.dumps(saved.summary() | {"answers": head.answers, "result": state.result, "sides": sides}))

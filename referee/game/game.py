@@ -1,0 +1,243 @@
+"""A game in progress: every line that a player types comes through here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from pydantic import ValidationError
+
+from referee.game import overrule, pages
+from referee.game.history import History
+from referee.game.journal import Asked, Header, Journal, Noted, Played, WentTo, create, encode
+from referee.game.prompt import Echo, Prompt, Reply, prompt_for
+from referee.game.replay import Replay, answers_in, obey, overrules_in
+from referee.model.army import Army
+from referee.model.errors import RefereeError
+from referee.model.names import counted, printable
+from referee.model.ruleset import Ruleset
+from referee.state.events import ActionBegan, Said, Tone
+from referee.state.game import State
+from referee.state.timeline import Moment
+from referee.steps.commands.catalogue import COMMANDS
+from referee.steps.commands.command import Command
+from referee.steps.due import due
+from referee.steps.questions.question import BadAnswer, Hint, first_word
+from referee.steps.setup import set_table
+from referee.steps.table import DiceCup, Overrules, Table
+
+STUCK = "stuck"
+_LONGEST_LINE = 2000
+_ANYWHERE = ("undo", "redo", "?", "help", "quit", "restart")
+
+
+@dataclass(frozen=True)
+class _Move:
+    """A line worked through, but not yet saved."""
+
+    echo: str
+    replay: Replay
+    keep: int
+    dropped: int = 0
+
+
+class Game:
+    def __init__(self, journal: Journal) -> None:
+        header = journal.contents.header
+        self._journal = journal
+        self.path = journal.path
+        self.history = History.of(journal.contents)
+        try:
+            self.ruleset = Ruleset.model_validate(header.ruleset)
+        except ValidationError as error:
+            message = f"{self.path}: its ruleset cannot be played by this referee. `referee show` still reads it."
+            raise RefereeError(message) from error
+        self.cup = DiceCup(header.seed, header.dice == "app")
+        self._open(self._reenter())
+
+    @classmethod
+    def new(cls, path: Path, ruleset: Ruleset, armies: Sequence[Army], *, seed: int, app_dice: bool = False) -> Self:
+        header = Header(
+            seed=seed,
+            dice="app" if app_dice else "table",
+            ruleset=ruleset.model_dump(mode="json", exclude_defaults=True),
+            armies=[army.model_dump(mode="json", exclude_defaults=True) for army in armies],
+        )
+        table = Table(ruleset, DiceCup(seed, app_dice), Moment())
+        set_table(table, armies)
+        create(path, encode(header) + encode(_record(1, None, _Move("", Replay(table), 0))))
+        return cls.resume(path)
+
+    @classmethod
+    def resume(cls, path: Path) -> Self:
+        journal = Journal(path)
+        try:
+            return cls(journal)
+        except BaseException:
+            journal.close()
+            raise
+
+    def close(self) -> None:
+        self._journal.close()
+
+    # Where the game stands
+
+    @property
+    def moment(self) -> Moment:
+        return self.history.head.moment
+
+    @property
+    def state(self) -> State:
+        return self.moment.state
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """The open question; None once the game is over."""
+        return self._prompt
+
+    def log(self) -> list[Said]:
+        return self.history.log()
+
+    def due(self) -> list[str]:
+        return due(self.ruleset, self.state, self._prompt.scene.units if self._prompt else ())
+
+    # Taking a line
+
+    def submit(self, line: str) -> Reply:
+        """Plays one line. If the reply has an error, nothing has changed."""
+        try:
+            line, word, rest = self._split(line)
+            if word in ("undo", "redo") and not rest:
+                return self._go(word)
+            if word == "quit" and not rest:
+                return Reply(quit=True)
+            if word == "note":
+                return self._note(rest)
+            if page := pages.page(self.ruleset, self.history, self._prompt, word, rest):
+                return Reply(page=page)
+            return self._commit(line, self._work_through(line, word, rest, rehearse=False))
+        except RefereeError as error:
+            return Reply(error=printable(str(error)))
+
+    def preview(self, line: str) -> Echo:
+        """How a line would be read. It changes nothing and shows no dice."""
+        try:
+            line, word, rest = self._split(line)
+            if word in pages.MEANINGS and not (word == "overrule" and rest):
+                return Echo(pages.meaning(self.history, word), True)
+            return Echo(self._work_through(line, word, rest, rehearse=True).echo, True)
+        except RefereeError as error:
+            return Echo(printable(str(error)), False)
+
+    def _split(self, line: str) -> tuple[str, str, str]:
+        """The line, its command word if it has one, and the rest."""
+        line = " ".join(printable(line).split())
+        if len(line) > _LONGEST_LINE:
+            raise BadAnswer(f"That is longer than {_LONGEST_LINE} characters.")
+        word, rest = first_word(line)
+        word = pages.SHORT_FORMS.get(word.casefold(), word.casefold())
+        if question := self._question:
+            claimed = any(option.matches(first_word(line)[0]) for option in question.options)
+            if claimed or (question.free_text and line.casefold() not in _ANYWHERE):
+                word = ""
+        return line, word, rest
+
+    def _work_through(self, line: str, word: str, rest: str, *, rehearse: bool) -> _Move:
+        if word == "overrule":
+            return self._overruled(rest)
+        if word in COMMANDS:
+            return self._commanded(COMMANDS[word], rest)
+        if self.state.over:
+            raise BadAnswer("The game is over. You can still undo, or add a note.")
+        replay = self._reenter()
+        if not replay.question:
+            raise BadAnswer("Type restart or skip.")
+        return _Move(replay.answer(line, rehearse=rehearse), replay, self.moment.length)
+
+    def _table(self, moment: Moment, overrules: Overrules | None = None) -> Table:
+        return Table(self.ruleset, self.cup, moment, overrules)
+
+    def _reenter(self) -> Replay:
+        """The open action, run again from its start as far as the open question."""
+        start, asked = self.moment.action_start, self.history.head.question
+        events = self.moment.since(start.length)
+        replay = Replay(self._table(start, overrules_in(events)), _began(start))
+        dropped = replay.refeed(answers_in(events))
+        if dropped or not (asked and replay.question and replay.question.id == asked.id):
+            replay.question, replay.fault = None, replay.fault or "it no longer asks what the save records"
+        replay.table.moment = self.moment
+        return replay
+
+    def _commanded(self, command: Command, rest: str) -> _Move:
+        is_stuck = self._prompt is not None and self._question is None
+        start = self.moment if is_stuck else self.moment.action_start
+        events = self.moment.since(start.length)
+        table = self._table(start)
+        echo, abandoned = obey(table, command, rest)
+        answers, overrules = ([], {}) if abandoned else (answers_in(events), overrules_in(events))
+        table = self._table(table.moment, overrules)
+        action = _began(start) if answers or overrules else None
+        replay = Replay(table, action and table.begin(action.step, action.task))
+        return _Move(echo, replay, start.length, replay.refeed(answers))
+
+    def _overruled(self, rest: str) -> _Move:
+        key, worked, value = overrule.read_overrule(rest, overrule.candidates(self.moment))
+        start = overrule.window_start(self.moment)
+        events = self.moment.since(start.length)
+        replay = Replay(self._table(start, overrules_in(events) | {key: value}), _began(start))
+        echo = f"{worked.about}: {worked.name} {worked.shown(value)}, not {worked.shown(worked.value)}"
+        return _Move(echo, replay, start.length, replay.refeed(answers_in(events)))
+
+    def _commit(self, line: str, move: _Move) -> Reply:
+        record = _record(self.history.next_n, line, move)
+        before = [event for event in self.moment.since(move.keep) if isinstance(event, Said)]
+        self._journal.append(record)
+        self.history.add(record, move.replay.table.moment)
+        self._open(move.replay)
+        said = tuple(event for event in record.events if isinstance(event, Said) and event not in before)
+        dropped = f"{counted(move.dropped, 'earlier answer')} no longer fitted." if move.dropped else ""
+        return Reply(message=dropped, said=said)
+
+    def _go(self, word: str) -> Reply:
+        history = self.history
+        if word == "undo":
+            if not history.head.answers or not history.head.parent:
+                raise BadAnswer("There is nothing to undo.")
+            moved, record = history.head, WentTo(record="undo", n=history.next_n, to=history.head.parent.n)
+        elif history.undone:
+            moved, record = history.undone[-1], WentTo(record="redo", n=history.next_n, to=history.undone[-1].n)
+        else:
+            raise BadAnswer("There is nothing to redo.")
+        self._journal.append(record)
+        history.add(record)
+        self._open(self._reenter())
+        return Reply(message=f"{'Undid' if word == 'undo' else 'Redid'}: {moved.answer or 'Enter'}")
+
+    def _note(self, text: str) -> Reply:
+        if not text:
+            raise BadAnswer("Put the note on the same line, as in: note the wood is very difficult")
+        record = Noted(n=self.history.next_n, text=text)
+        self._journal.append(record)
+        self.history.add(record)
+        return Reply(said=(Said(text=text, tone=Tone.NOTE),))
+
+    def _open(self, replay: Replay) -> None:
+        self._question = None if self.state.over else replay.question
+        self._prompt: Prompt | None = None
+        if self._question:
+            self._prompt = prompt_for(self._question, replay.table.scene, self.moment, self.ruleset)
+        elif not self.state.over:
+            text = f"The referee cannot carry on with this action ({printable(replay.fault)}). Nothing is lost."
+            hints = (Hint("restart", "begin the action again"), Hint("skip", "leave it, and finish it by hand"))
+            why = "The game stands as it was recorded. Commands such as models and wound finish an action by hand."
+            self._prompt = Prompt(STUCK, text, hints, ("restart", "skip"), why)
+
+
+def _began(start: Moment) -> ActionBegan | None:
+    return start.event if isinstance(start.event, ActionBegan) else None
+
+
+def _record(n: int, answer: str | None, move: _Move) -> Played:
+    question = move.replay.question
+    asked = Asked(id=question.id, text=question.text) if question else None
+    return Played(n=n, answer=answer, keep=move.keep, events=move.replay.table.moment.since(move.keep), question=asked)

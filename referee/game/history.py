@@ -1,0 +1,77 @@
+"""A save's records, folded into the game as it stands. No rule is needed for this."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+from referee.game.journal import Asked, Contents, DamagedSave, Noted, Played, Record
+from referee.state.events import Said, Tone
+from referee.state.timeline import Moment
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    """The game just after one played record."""
+
+    n: int
+    moment: Moment
+    answer: str | None
+    question: Asked | None
+    parent: "Position | None" = field(repr=False)
+    answers: int
+
+
+class History:
+    def __init__(self) -> None:
+        self.head = Position(0, Moment(), None, None, None, -1)
+        self.undone: list[Position] = []
+        self.next_n = 1
+        self._positions: dict[int, Position] = {}
+        self._notes: list[tuple[Position, str]] = []
+
+    @classmethod
+    def of(cls, contents: Contents) -> Self:
+        history = cls()
+        for line, record in contents.records():
+            try:
+                history.add(record)
+            except (LookupError, ValueError) as error:
+                raise DamagedSave(contents.path, line) from error
+        if not history.head.moment.state.sides:
+            raise DamagedSave(contents.path, 2)
+        return history
+
+    def add(self, record: Record, moment: Moment | None = None) -> None:
+        """`moment` is where a played record leads, if the caller has already applied its events."""
+        if record.n != self.next_n:
+            raise ValueError(f"record {self.next_n} is missing")
+        head = self.head
+        if isinstance(record, Played):
+            moment = moment or head.moment.cut_to(record.keep).then(record.events)
+            self.head = Position(record.n, moment, record.answer, record.question, head, head.answers + 1)
+            self._positions[record.n] = self.head
+            self.undone.clear()
+        elif isinstance(record, Noted):
+            self._notes.append((head, record.text))
+        else:
+            self.head = self._positions[record.to]
+            if record.record == "undo":
+                self.undone.append(head)
+            else:
+                self.undone.pop()
+        self.next_n += 1
+
+    def log(self) -> list[Said]:
+        """The story so far. A note made after an answer that was later undone stays where the game turned back."""
+        standing: set[int] = set()
+        position: Position | None = self.head
+        while position:
+            standing.add(position.n)
+            position = position.parent
+        lines = [(each.length, each.event) for each in self.head.moment.backwards() if isinstance(each.event, Said)]
+        lines.reverse()
+        for made_at, text in self._notes:
+            position = made_at
+            while position.n not in standing and position.parent:
+                position = position.parent
+            lines.append((position.moment.length, Said(text=text, tone=Tone.NOTE)))
+        return [line for _, line in sorted(lines, key=lambda each: each[0])]

@@ -1,0 +1,94 @@
+"""Things to read at any question: help, the rule, a unit's card, the armies, what is due and the log."""
+
+from referee.game import overrule
+from referee.game.cards import army_lines, card_lines
+from referee.game.history import History
+from referee.game.prompt import Page, Prompt
+from referee.model.ruleset import Ruleset
+from referee.steps.commands.catalogue import COMMANDS
+from referee.steps.due import due
+from referee.steps.questions.question import BadAnswer
+from referee.steps.questions.units import find_unit
+
+SHORT_FORMS = {"o": "overrule", "why": "?", "exit": "quit"}
+
+# word: (example, meaning)
+MEANINGS = {
+    "?": ("?", "the rule behind the question"),
+    "undo": ("undo", "take back the last answer"),
+    "redo": ("redo", "play it again"),
+    "overrule": ("overrule hit 3", "replace a computed value; alone, list them"),
+    "note": ("note a fine shot", "write in the log"),
+    "card": ("card b2", "a unit's profile, gear and state"),
+    "armies": ("armies", "both armies and the score"),
+    "due": ("due", "everything that is due"),
+    "log": ("log", "the game so far"),
+    "help": ("help", "how to answer, and every command"),
+    "quit": ("quit", "leave; the game is already saved"),
+}
+
+ANSWERS = (
+    ("Enter", "the default, where the hints show one"),
+    ("3   b3   b3c", "unit 3; side B's unit 3; its champion"),
+    ("2 5 f", "several answers on one line: 2 charges 5 in the flank"),
+    ("6", "how many dice succeeded, or their total"),
+    ("d 3 4   d34", "the faces of the dice"),
+    ("r", "the app rolls"),
+    ("=3", "3 unsaved wounds: skips the rolls between"),
+    ("7.5  7 1/2  19cm", "a measurement; or y or n against the limit shown"),
+    ("y   n   waive", "a test passed; failed; passed without a roll"),
+)
+
+
+def commands() -> list[tuple[str, str]]:
+    """An example and the meaning of everything that can be typed at any question."""
+    return [*MEANINGS.values(), *((command.example, command.meaning) for command in COMMANDS.values())]
+
+
+def help_lines() -> list[str]:
+    def table(rows: list[tuple[str, str]]) -> list[str]:
+        return [f"  {keys:<24} {meaning}" for keys, meaning in rows]
+
+    return ["Answers", *table(list(ANSWERS)), "", "At any question", *table(commands())]
+
+
+def meaning(history: History, word: str) -> str:
+    if word == "overrule":
+        values = {
+            worked.name: worked.shown(worked.value) for _, worked in overrule.candidates(history.head.moment)[::-1]
+        }
+        return ", ".join(f"{name} {value}" for name, value in reversed(values.items())) or "nothing to overrule here"
+    return MEANINGS[word][1]
+
+
+def page(ruleset: Ruleset, history: History, prompt: Prompt | None, word: str, rest: str) -> Page | None:
+    state = history.head.moment.state
+    if word == "card":
+        if not rest:
+            raise BadAnswer("Say which unit, as in: card b2")
+        unit = find_unit(rest, [unit for side in state.sides for unit in state.army(side)])
+        return Page(word, str(unit), tuple(card_lines(ruleset, state, unit)))
+    match word if not rest else "":
+        case "?":
+            return Page(word, "The rule", (prompt.text, "", prompt.why) if prompt else ("The game is over.",))
+        case "help":
+            return Page(word, "Help", tuple(help_lines()))
+        case "armies":
+            return Page(word, "The armies", tuple(army_lines(state)))
+        case "due":
+            return Page(word, "Due", tuple(due(ruleset, state)) or ("Nothing is due.",))
+        case "log":
+            return Page(word, "The log", tuple(line.text for line in history.log()))
+        case "overrule":
+            return Page(word, "Overrule a value", _overrulable(history))
+    return None
+
+
+def _overrulable(history: History) -> tuple[str, ...]:
+    values = [worked for _, worked in overrule.candidates(history.head.moment)]
+    lines = [
+        f"{index:>2}  {worked.name} {worked.shown(worked.value)}  ({worked.about}: {', '.join(worked.reasons)})"
+        for index, worked in enumerate(values, 1)
+    ]
+    advice = "Type overrule, a value's name or number, and your own value." if lines else "Nothing is worked out here."
+    return (*lines, "", advice, "Undo reaches earlier values.")

@@ -1,0 +1,80 @@
+"""What a screen needs in order to show the open question and the reply to an answer."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from referee.model.ruleset import Ruleset
+from referee.state.events import Rolled, Said, Worked
+from referee.state.timeline import Moment
+from referee.steps.questions.question import Hint, Question
+from referee.steps.table import Scene
+
+
+class Working(NamedTuple):
+    """One computed value. `name` is what to call it when overruling."""
+
+    name: str
+    value: str
+    reasons: str
+    rolled: str = ""
+    overruled: bool = False
+
+
+@dataclass(frozen=True)
+class Prompt:
+    id: str
+    text: str
+    hints: tuple[Hint, ...]
+    """The answers on offer. The first is Enter's, if Enter alone answers."""
+    suggestions: tuple[str, ...]
+    why: str
+    scene: Scene = field(default_factory=Scene)
+    working: tuple[Working, ...] = ()
+
+
+@dataclass(frozen=True)
+class Page:
+    """Something to read, which changes nothing. `topic` is the word that asked for it."""
+
+    topic: str
+    title: str
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reply:
+    error: str | None = None
+    message: str = ""
+    said: tuple[Said, ...] = ()
+    """The lines that the answer added to the log."""
+    page: Page | None = None
+    quit: bool = False
+
+
+class Echo(NamedTuple):
+    """How a line would be read, were Enter pressed now."""
+
+    text: str
+    accepted: bool
+
+
+def prompt_for(question: Question[object], scene: Scene, moment: Moment, ruleset: Ruleset) -> Prompt:
+    enter = (Hint("Enter", question.read(question.default).echo),) if question.default is not None else ()
+    why = ruleset.why.get(question.kind, "No rule decides this: it is the players' choice.")
+    return Prompt(
+        question.id, question.text, (*enter, *question.hints), question.suggestions, why, scene, _working(moment)
+    )
+
+
+def _working(moment: Moment) -> tuple[Working, ...]:
+    rows: list[Working] = []
+    for event in moment.since(moment.action_start.length):
+        if isinstance(event, Worked):
+            reasons = f"overruled; was {event.shown(event.computed)}" if event.overruled else ", ".join(event.reasons)
+            rows.append(Working(event.name, event.shown(event.value), reasons, overruled=event.overruled))
+        elif isinstance(event, Rolled):
+            waiting = [index for index, row in enumerate(rows) if row.name.startswith(event.purpose) and not row.rolled]
+            if waiting:
+                rolled = str(event.result) if event.total else f"{event.result} of {event.dice}"
+                rows[waiting[0]] = rows[waiting[0]]._replace(rolled=rolled)
+    return tuple(rows)

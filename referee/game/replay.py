@@ -1,0 +1,122 @@
+"""Running the steps from the start of an action. Nothing here touches the save."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from referee.state.events import ActionBegan, Answered, Commanded, Event, Worked, Worth
+from referee.steps.commands.command import Command
+from referee.steps.questions.question import BadAnswer, Question, Reading
+from referee.steps.scoring import update_score
+from referee.steps.sequence import play
+from referee.steps.table import DONE, Table
+
+WorkedKey = tuple[str, str, int]
+
+
+def keyed(events: Sequence[Event]) -> list[tuple[WorkedKey, Worked]]:
+    """The values worked out in these events, keyed as a replay from their start will meet them."""
+    seen: Counter[tuple[str, str]] = Counter()
+    found = []
+    for event in events:
+        if isinstance(event, Worked):
+            found.append(((event.name, event.about, seen[event.name, event.about]), event))
+            seen[event.name, event.about] += 1
+    return found
+
+
+def overrules_in(events: Sequence[Event]) -> dict[WorkedKey, Worth]:
+    return {key: worked.value for key, worked in keyed(events) if worked.overruled}
+
+
+def answers_in(events: Sequence[Event]) -> list[Answered]:
+    return [event for event in events if isinstance(event, Answered)]
+
+
+def _read(question: Question[Any], text: str) -> tuple[str, Reading[Any]]:
+    if not text and question.default is None:
+        ways = "; ".join(f"{hint.keys} ({hint.meaning})" for hint in question.hints[:4])
+        raise BadAnswer(f"This needs an answer{f': {ways}' if ways else ''}.")
+    text = text or question.default or ""
+    return text, question.read(text)
+
+
+class Replay:
+    """The steps, paused at a question. With no question, the game is over or a step has failed."""
+
+    def __init__(self, table: Table, within: ActionBegan | None = None) -> None:
+        self.table = table
+        self.question: Question[Any] | None = None
+        self.fault = ""
+        self._steps = play(table, within=within)
+        self._send(None)
+
+    def _send(self, value: Any) -> None:
+        safe = self.table.moment
+        try:
+            self.question = self._steps.send(value)
+        except StopIteration:
+            self.question = None
+        except Exception as error:  # a fault in one step must not cost the game
+            start = self.table.moment.action_start
+            self.table.moment = start if start.length > safe.length else safe
+            self.question, self.fault = None, f"{type(error).__name__}: {error}"
+
+    def _give(self, question: Question[Any], text: str, value: Any) -> None:
+        self.table.emit(Answered(question=question.id, text=text))
+        self._send(value)
+
+    def answer(self, line: str, *, rehearse: bool = False) -> str:
+        """Answers the open question, and those that follow if the line goes on. Gives how the line was read.
+
+        A rehearsal stops short of the last answer's consequences.
+        """
+        echoes = []
+        action = self.table.moment.action_start
+        while question := self.question:
+            text, reading = _read(question, line)
+            echoes.append(reading.echo)
+            if reading.rest or not rehearse:
+                self._give(question, text, reading.value)
+            line = reading.rest
+            if not line or self.fault or (self.question and self.question.own_line):
+                break
+            if self.table.moment.action_start is not action:
+                raise BadAnswer(f"{', '.join(echoes)}: that is all that is needed, but {line!r} follows it.")
+        return ", ".join(filter(None, echoes))
+
+    def refeed(self, answers: Sequence[Answered]) -> int:
+        """Gives recorded answers again for as long as they fit. Says how many did not."""
+        for index, answered in enumerate(answers):
+            question = self.question
+            if not question or question.id != answered.question:
+                return len(answers) - index
+            try:
+                self._give(question, answered.text, question.read(answered.text).value)
+            except BadAnswer:
+                return len(answers) - index
+        return 0
+
+
+def obey(table: Table, command: Command, line: str) -> tuple[str, bool]:
+    """Runs a command on the rest of its line. Gives how that was read, and whether the open action is abandoned."""
+    table.emit(Commanded(text=f"{command.word} {line}".strip()))
+    action, echoes, value = command.run(table), [], None
+    while True:
+        try:
+            question = action.send(value)
+        except StopIteration as finished:
+            abandoned = finished.value is DONE
+            break
+        if question.own_line:  # a warning: whoever types a command means it
+            value = True
+            continue
+        if not line and question.default is None:
+            raise BadAnswer(f"{question.text} Say it on the same line, as in: {command.example}")
+        _, reading = _read(question, line)
+        value, line = reading.value, reading.rest
+        echoes.append(reading.echo)
+    if line:
+        raise BadAnswer(f"{line!r} is left over. The command goes like this: {command.example}")
+    update_score(table)
+    return f"{command.word}: {', '.join(filter(None, echoes)) or command.meaning}", abandoned

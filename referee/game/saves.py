@@ -1,0 +1,156 @@
+"""Finding, naming, viewing and rescuing saved games."""
+
+import re
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from referee.files.armies import LoadedArmy, load_army
+from referee.files.places import data_folder, saves_folder
+from referee.files.rulesets import load_ruleset
+from referee.game.game import Game
+from referee.game.history import History
+from referee.game.journal import Contents, DamagedSave, create
+from referee.model.errors import RefereeError
+from referee.state.game import SETUP, State
+from referee.steps.catalogue import STEPS
+
+SUFFIX = ".jsonl"
+
+
+def load_armies(names: Sequence[str], ruleset: str | None = None) -> list[LoadedArmy]:
+    """Both lists under one ruleset, with the faults of both reported together."""
+    chosen = load_ruleset(ruleset, STEPS) if ruleset else None
+    loaded, faults = [], []
+    for name in names:
+        try:
+            loaded.append(load_army(name, chosen, STEPS))
+        except RefereeError as error:
+            faults.append(str(error))
+    if faults:
+        raise RefereeError("\n".join(dict.fromkeys(faults)))
+    first, second = loaded
+    if first.ruleset.name != second.ruleset.name:
+        raise RefereeError(
+            f"{first.path} is for {first.ruleset.name}, but {second.path} is for {second.ruleset.name}. "
+            "Choose the ruleset to play with --ruleset."
+        )
+    return loaded
+
+
+def new_game(
+    armies: Sequence[LoadedArmy], *, path: Path | None = None, seed: int | None = None, app_dice: bool = False
+) -> Game:
+    if path is None:
+        names = ("-".join(re.findall(r"[^\W_]+", each.army.name.lower()))[:30] or "army" for each in armies)
+        path = _unused(saves_folder() / f"{date.today()}-{'-v-'.join(names)}{SUFFIX}")
+    seed = secrets.randbelow(2**32) if seed is None else seed
+    game = Game.new(path, armies[0].ruleset, [each.army for each in armies], seed=seed, app_dice=app_dice)
+    _remember(path)
+    return game
+
+
+def resume_game(path: Path | None = None) -> Game:
+    """The game in this file, or else the latest."""
+    path = path or next(iter(save_files()), None)
+    if path is None:
+        raise RefereeError("There is no saved game yet. Start one with `referee new ARMY ARMY`.")
+    game = Game.resume(path)
+    _remember(path)
+    return game
+
+
+def rescue(path: Path) -> Path:
+    """A copy of a damaged save, up to its first bad line. A sound save is its own rescue."""
+    contents = Contents.read(path)
+    try:
+        History.of(contents)
+    except DamagedSave as damage:
+        if damage.line <= 2:
+            raise
+        copy = _unused(path.with_stem(f"{path.stem}-rescued"))
+        create(copy, b"".join(line + b"\n" for line in contents.lines[: damage.line - 1]))
+        return copy
+    return path
+
+
+def _unused(path: Path) -> Path:
+    candidates = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
+    return next(each for each in candidates if not each.exists())
+
+
+def _elsewhere_file() -> Path:
+    return data_folder() / "saves-elsewhere.txt"
+
+
+def _elsewhere() -> list[Path]:
+    try:
+        return [Path(line) for line in _elsewhere_file().read_text(encoding="utf-8").split("\n") if line]
+    except (OSError, UnicodeError):
+        return []
+
+
+def _remember(path: Path) -> None:
+    """Notes a save that is kept outside the saves folder, so that it is listed with the rest."""
+    path = path.resolve()
+    if path not in save_files():
+        # The list is a convenience: the game is safe without it.
+        with suppress(OSError, UnicodeError):
+            _elsewhere_file().parent.mkdir(parents=True, exist_ok=True)
+            with _elsewhere_file().open("a", encoding="utf-8") as file:
+                file.write(f"{path}\n")
+
+
+def save_files() -> list[Path]:
+    """Every known save, the latest first."""
+    paths = {path.resolve() for path in (*saves_folder().glob(f"*{SUFFIX}"), *_elsewhere()) if path.is_file()}
+    return sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path), reverse=True)
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    """A game as its file has it. Viewing takes no lock and needs no rule."""
+
+    path: Path
+    ruleset: str
+    history: History
+
+    @classmethod
+    def read(cls, path: Path) -> "SavedGame":
+        contents = Contents.read(path)
+        return cls(path, str(contents.header.ruleset.get("name", "")), History.of(contents))
+
+    @property
+    def state(self) -> State:
+        return self.history.head.moment.state
+
+    @property
+    def title(self) -> str:
+        return " v ".join(side.name for side in self.state.sides.values())
+
+    @property
+    def standing(self) -> str:
+        state = self.state
+        if state.result is not None:
+            return state.result
+        if state.phase == SETUP:
+            return "setting up"
+        return f"turn {state.turn} of {state.terms.turns}, {state.sides[state.side].name}, {state.phase} phase"
+
+    def summary(self) -> dict[str, Any]:
+        state = self.state
+        return {"ruleset": self.ruleset, "turn": state.turn, "phase": state.phase, "over": state.over}
+
+
+def saved_games() -> Iterator[SavedGame | RefereeError]:
+    """The latest first, each read only when it is reached. One that cannot be read comes as its error."""
+    for path in save_files():
+        try:
+            yield SavedGame.read(path)
+        except RefereeError as error:
+            yield error

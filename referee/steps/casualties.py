@@ -1,0 +1,196 @@
+"""Removing casualties, and what follows when a unit is lost."""
+
+from enum import StrEnum
+
+from referee.model.effects import Trait
+from referee.model.names import counted
+from referee.rules import panic
+from referee.rules.wounds import pool_wounds
+from referee.state.entries import Boon, Charge, Task
+from referee.state.events import Casualties, Tone
+from referee.state.marks import Mark, Until
+from referee.state.units import Figure, Trophy, Unit
+from referee.steps.boons import end_spells_of
+from referee.steps.contacts import disengage
+from referee.steps.kits import model_kit
+from referee.steps.owed import HITS, alarm_friends, owe_panic
+from referee.steps.table import Table
+
+
+class Cause(StrEnum):
+    SHOOTING = "shooting"
+    STAND_AND_SHOOT = "stand and shoot"
+    MAGIC = "magic"
+    COMBAT = "combat"
+    CRUMBLING = "crumbling"
+    RUN_DOWN = "run down"
+    PURSUIT = "pursuit"
+    OTHER = "other"
+    EDIT = "edit"
+
+
+_FROM_AFAR = (Cause.SHOOTING, Cause.STAND_AND_SHOOT, Cause.MAGIC)
+_ALARMS = {
+    Cause.COMBAT: panic.Cause.FRIENDS_BROKE,
+    Cause.CRUMBLING: panic.Cause.FRIENDS_BROKE,
+    Cause.RUN_DOWN: panic.Cause.FRIENDS_RUN_DOWN,
+    **dict.fromkeys(_FROM_AFAR, panic.Cause.FRIENDS_SHOT_DOWN),
+}
+# What is true of a unit as a whole, and so stays true of characters who outlive it or leave it.
+_SHARED_MARKS = (
+    *(Mark.FLEEING, Mark.BROKEN, Mark.FLED, Mark.NO_RALLY, Mark.RALLIED, Mark.AFRAID, Mark.TERROR_TESTED),
+    *(Mark.NO_MARCH, Mark.PACE, Mark.HALTED, Mark.REACTION, Mark.LOST, Mark.CHARGED, Mark.VETERAN),
+    *(Mark.HIGH_GROUND, Mark.OBSTACLE, Mark.WON, Mark.BEATEN, Mark.FOUGHT),
+)
+
+
+def main_target(unit: Unit) -> Figure:
+    """Where wounds aimed at a unit as a whole fall."""
+    return next(iter(unit.figures), Figure(unit.id))
+
+
+def set_strength(table: Table, figure: Figure, models: int, wounds: int, cause: Cause, by: Unit | None = None) -> None:
+    part = table.state.part(figure)
+    lost_wounds = part.wounds_left - (models * part.wounds_each - wounds)
+    if (models, wounds) != (part.models, part.wounds):
+        table.emit(
+            Casualties(
+                unit=figure.unit,
+                part=figure.part,
+                models=models,
+                wounds=wounds,
+                lost_models=part.models - models,
+                lost_wounds=lost_wounds,
+                cause=cause,
+                by=by.id if by else None,
+            )
+        )
+    if cause is not Cause.EDIT and table.unit(figure.unit).has(Mark.IN_ROUND):
+        table.tally(table.unit(figure.unit), Mark.SUFFERED, Until.PHASE, lost_wounds)
+
+
+def _struck(unit: Unit, target: Figure) -> list[Figure]:
+    """Wounds left over from the last trooper go on to the champion, unless a duel keeps the champion apart."""
+    champion = unit.champion
+    spills = champion and target != champion and not unit.has(Mark.DUEL)
+    return [target, champion] if champion and spills else [target]
+
+
+def toll(table: Table, target: Figure, wounds: int) -> str:
+    """What these wounds would do, in words."""
+    slain = taken = 0
+    for figure in _struck(table.unit(target.unit), target):
+        part = table.state.part(figure)
+        losses = pool_wounds(models=part.models, carried=part.wounds, each=part.wounds_each, wounds=wounds - taken)
+        slain, taken = slain + part.models - losses.models, taken + losses.taken
+    name, part = table.state.name(target), table.state.part(target)
+    if not taken:
+        return f"no harm to {name}"
+    if part.started == 1 and slain <= 1:
+        return f"{name} slain" if slain else f"{name} lost {counted(taken, 'Wound')}"
+    return f"{name} lost {counted(slain, 'model')}" + (f" ({counted(taken, 'wound')})" if taken != slain else "")
+
+
+def inflict(table: Table, target: Figure, wounds: int, cause: Cause, by: Unit | None, story: str) -> None:
+    """Applies unsaved wounds. The log gets the `story` of the attack, and then its toll."""
+    before = table.unit(target.unit)
+    outcome = toll(table, target, wounds)
+    table.say(f"{story} {outcome[0].upper()}{outcome[1:]}.")
+    if not before.alive:
+        return
+    for figure in _struck(before, target):
+        part = table.state.part(figure)
+        losses = pool_wounds(models=part.models, carried=part.wounds, each=part.wounds_each, wounds=wounds)
+        set_strength(table, figure, losses.models, losses.carried, cause, by)
+        wounds -= losses.taken
+    after, body = table.unit(before), table.state.body(before)
+    if before.has(Mark.IN_ROUND):
+        slayer = by.text(Mark.IN_ROUND) if by else ""
+        table.tally(before, Mark.SLAIN_BY.of(slayer), Until.PHASE, before.troops.models - after.troops.models)
+    if cause in _FROM_AFAR:
+        table.tally(body, Mark.LOST, Until.PHASE, before.models - after.models)
+    if not after.alive:
+        lose(table, after, cause, by)
+    if cause in _FROM_AFAR and table.unit(body).alive:
+        _check_losses(table, table.unit(body), cause)
+
+
+def _check_losses(table: Table, body: Unit, cause: Cause) -> None:
+    lost, kit = body.number(Mark.LOST), model_kit(table.ruleset, body, table.state)
+    ruling = panic.must_panic(table.ruleset, kit, panic.Cause.CASUALTIES, size=table.state.size(body) + lost, lost=lost)
+    if ruling.value:
+        charging = cause is Cause.STAND_AND_SHOOT
+        owe_panic(table, body, ruling.reasons[0], now=charging, runs_later=charging)
+
+
+def destroy(table: Table, body: Unit, cause: Cause, by: Unit | None = None) -> None:
+    """Wipes out a unit and the characters in it."""
+    strength = table.state.strength(body)
+    members = table.state.members(body)[::-1]
+    for unit in members:
+        for figure in unit.figures:
+            set_strength(table, figure, 0, 0, cause, by)
+    for unit in members:
+        lose(table, table.unit(unit), cause, by, strength=strength)
+
+
+def lose(table: Table, unit: Unit, cause: Cause, by: Unit | None = None, *, strength: int = 0) -> None:
+    """Tidies up after a unit's last model has gone."""
+    if unit.started > 1:
+        table.say(f"{unit.name}: wiped out.", Tone.DRAMA)
+    elif unit.general:
+        table.say(f"{table.state.sides[unit.side].name} lost its General.", Tone.DRAMA)
+    if by and cause is Cause.COMBAT and table.ruleset.flight.standards_taken_from_the_slain:
+        capture_standards(table, [unit], table.state.body(table.unit(by)))
+    if model_kit(table.ruleset, unit).has(Trait.CHARIOT) and cause is not Cause.EDIT:
+        for rider in table.state.joined(unit):
+            details: dict[str, int | str] = {"hits": "1", "strength": table.ruleset.attacks.wreck_strength}
+            table.put(Task(kind=HITS, subject=rider.id, reason="the wreck", details=details))
+    take_off_table(table, unit)
+    if cause in _ALARMS and panic.death_alarms(table.ruleset, models=unit.started, wounds=unit.troops.wounds_each):
+        alarm_friends(table, unit, _ALARMS[cause], strength=strength, now=cause is Cause.RUN_DOWN)
+
+
+def take_off_table(table: Table, unit: Unit) -> None:
+    """Ends a unit's part in spells, charges and combats. Characters who outlive it take its place."""
+    end_spells_of(table, unit)
+    table.drop(*(boon for boon in table.state.all(Boon) if boon.on == unit.id))
+    if unit.host:
+        table.change(unit, host=None)
+        return
+    if survivors := table.state.joined(unit):
+        _succeed(table, table.unit(unit), survivors)
+    table.drop(*(charge for charge in table.state.all(Charge) if charge.attacker == unit.id))
+    disengage(table, unit)
+
+
+def share_marks(table: Table, body: Unit, heir: Unit) -> None:
+    for name, fact in body.marks.items():
+        if name in _SHARED_MARKS:
+            table.mark(heir, name, fact.until, fact.value)
+
+
+def _succeed(table: Table, fallen: Unit, survivors: list[Unit]) -> None:
+    heir, contacts = survivors[0], table.state.contacts(fallen)
+    for unit in survivors:
+        table.change(unit, host=None if unit is heir else heir.id)
+    share_marks(table, fallen, heir)
+    for contact in contacts:
+        table.put(contact, **{"attacker" if contact.attacker == fallen.id else "defender": heir.id})
+    for charge in table.state.all(Charge):
+        if fallen.id in (charge.attacker, charge.target):
+            table.put(charge, **{"attacker" if charge.attacker == fallen.id else "target": heir.id})
+    together = table.state.engaged(table.unit(heir)) or fallen.has(Mark.FLEEING)
+    for unit in survivors[1:] if not together else ():
+        table.change(unit, host=None)
+        share_marks(table, fallen, unit)
+
+
+def capture_standards(table: Table, losers: list[Unit], captor: Unit) -> None:
+    for unit in losers:
+        if unit.standard or unit.battle_standard:
+            trophy = Trophy(taken_from=unit.id, battle_standard=unit.battle_standard)
+            table.change(unit, standard=False, battle_standard=False)
+            table.change(captor, trophies=(*table.unit(captor).trophies, trophy))
+            banner = "the battle standard" if unit.battle_standard else f"the standard of {unit.name}"
+            table.say(f"{captor.name} captured {banner}.", Tone.DRAMA)

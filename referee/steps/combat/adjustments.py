@@ -1,0 +1,160 @@
+"""What players can say about a combat before its blows: contact, targets, weapons, ground and challenges."""
+
+from dataclasses import replace
+
+from referee.model.effects import Trait
+from referee.model.names import counted
+from referee.state.events import Tone
+from referee.state.marks import Mark, Until
+from referee.state.units import Figure, Role, Unit
+from referee.steps.combat.contact import blows, duel_opponent, notables, targets, touching
+from referee.steps.kits import model_kit, striker_kit
+from referee.steps.questions.choices import number, numbered
+from referee.steps.questions.question import Asking, Option
+from referee.steps.questions.units import one_figure, one_unit
+from referee.steps.table import Action, Table
+
+REFUSE = Option("refuse", "refuse the challenge", "n")
+NOBODY = Option("none", "out of contact")
+
+
+def _pick(table: Table, id: str, text: str, among: list[Unit]) -> Asking[Unit]:
+    return among[0] if len(among) == 1 else (yield from table.ask(one_unit(id, text, among)))
+
+
+def correct_contact(table: Table, combat: list[Unit]) -> Action:
+    state = table.state
+    body = yield from table.ask(one_unit("line-up:contact", "Whose models in contact?", combat))
+    enemy = yield from _pick(
+        table, "line-up:contact:enemy", f"{body.name}: touching which enemy?", state.opponents(body)
+    )
+    contact = next(each for each in state.contacts(body) if each.other(body.id) == enemy.id)
+    size, text = state.size(body), f"{body.name}: how many models touch {enemy.name}, characters included?"
+    question = number("line-up:contact:models", text, 0, size, default=min(size, touching(table, body, contact)))
+    table.mark(body, Mark.TOUCHING.of(enemy.id), Until.COMBAT, (yield from table.ask(question)))
+    return None
+
+
+def aimers(table: Table, combat: list[Unit]) -> list[Figure]:
+    able = [body for body in combat if any(targets(table, enemy) for enemy in table.state.opponents(body))]
+    return [figure for body in able for figure in targets(table, body)]
+
+
+def aim(table: Table, combat: list[Unit]) -> Action:
+    state = table.state
+    by = yield from table.ask(one_figure("line-up:aim", "Whose attacks?", state, aimers(table, combat)))
+    unit = table.unit(by.unit)
+    body = state.body(unit)
+    open_targets = [figure for enemy in state.opponents(body) for figure in targets(table, enemy)]
+    single = by in notables(table, body)
+    question = one_figure("line-up:aim:at", f"{state.name(by)}: attack whom?", state, open_targets)
+    target = yield from table.ask(question.or_option(NOBODY if single else None))
+    if single or isinstance(target, Option):
+        table.unmark(unit, Mark.AIM.of(by.part))
+        table.mark(unit, Mark.AIM.of(by.part, target.word if isinstance(target, Option) else target), Until.COMBAT, 1)
+        return None
+    enemy = state.body(table.unit(target.unit))
+    fighting = sum(
+        each.models for each in blows(table, body) if each.by == by and each.enemy == enemy.id and not each.impact
+    )
+    most = max(1, min(fighting, unit.troops.models))
+    question_of_count = number(
+        "line-up:aim:models", f"How many models attack {state.name(target)}?", 0, most, default=1
+    )
+    table.mark(unit, Mark.AIM.of(by.part, target), Until.COMBAT, (yield from table.ask(question_of_count)))
+    return None
+
+
+def _weapons(table: Table, unit: Unit) -> list[str]:
+    parts = [index for index, part in enumerate(unit.parts) if part.role is not Role.MOUNT and part.models]
+    return list(
+        dict.fromkeys(each.name for i in parts for each in striker_kit(table.ruleset, unit, table.state, i).weapons)
+    )
+
+
+def with_a_choice_of_weapon(table: Table, combat: list[Unit], *, first_round: bool) -> list[Unit]:
+    bodies = [body for body in combat if not (first_round and body.has(Mark.VETERAN))]
+    return [unit for body in bodies for unit in table.state.members(body) if len(_weapons(table, unit)) > 1]
+
+
+def choose_weapon(table: Table, combat: list[Unit]) -> Action:
+    unit = yield from table.ask(
+        one_unit("line-up:weapon", "Whose weapon?", with_a_choice_of_weapon(table, combat, first_round=False))
+    )
+    names = _weapons(table, unit)
+    weapon = names[(yield from table.ask(numbered("line-up:weapon:which", f"{unit.name}: fight with what?", names)))]
+    late = "it keeps the weapon of the first round" * table.state.body(unit).has(Mark.VETERAN)
+    if (yield from table.insist(unit, [late], "change weapon")):
+        table.mark(unit, Mark.WEAPON, Until.COMBAT, weapon)
+    return None
+
+
+def toggle_ground(table: Table, combat: list[Unit], mark: Mark) -> Action:
+    place = "on higher ground" if mark is Mark.HIGH_GROUND else "defending an obstacle"
+    body = yield from table.ask(one_unit(f"line-up:{mark}", f"Which unit is {place}, or no longer is?", combat))
+    if body.has(mark):
+        table.unmark(body, mark)
+    else:
+        table.mark(body, mark, Until.COMBAT)
+    return None
+
+
+def duellists(table: Table, combat: list[Unit]) -> list[Figure]:
+    """Those who could issue or accept a challenge; none unless both sides have one and none has been made."""
+    figures = [figure for body in combat for figure in notables(table, body)]
+    if any(duel_opponent(table, figure) for figure in figures) or any(body.has(Mark.CHALLENGED) for body in combat):
+        return []
+    striking = {blow.by for body in combat for blow in blows(table, body)}
+    touching_enemy = [figure for figure in figures if figure in striking]
+    active_first = sorted(touching_enemy, key=lambda figure: figure.unit[0] != table.state.side)
+    return active_first if len({figure.unit[0] for figure in active_first}) == 2 else []
+
+
+def challenge(table: Table, combat: list[Unit]) -> Action:
+    state, able = table.state, duellists(table, combat)
+    challenger = yield from table.ask(one_figure("challenge", "Who issues the challenge?", state, able))
+    others = [figure for figure in able if figure.unit[0] != challenger.unit[0]]
+    cornered = [figure for figure in others if _cannot_hide(table, state.body(table.unit(figure.unit)))]
+    question = one_figure(
+        "challenge:accept", f"{state.name(challenger)} issues a challenge. Who accepts?", state, others
+    )
+    question = replace(question, default=question.suggestions[0]) if cornered and len(others) == 1 else question
+    answer = yield from table.ask(question.or_option(REFUSE, offered=not cornered))
+    if isinstance(answer, Figure):
+        for own, other in ((challenger, answer), (answer, challenger)):
+            table.mark(own.unit, Mark.DUEL, Until.COMBAT, f"{own} {other}")
+        table.say(f"{state.name(challenger)} issued a challenge, and {state.name(answer)} accepted.", Tone.DRAMA)
+        return None
+    if cornered and not (yield from table.insist(table.unit(cornered[0].unit), ["nowhere to hide"], "refuse")):
+        return None
+    shamed = others[0]
+    if len(others) > 1:
+        shamed = yield from table.ask(
+            one_figure("challenge:retire", "The challenger chooses: who goes to the back?", state, others)
+        )
+    table.mark(shamed.unit, Mark.RETIRED, Until.TURN, shamed.part)
+    table.mark(combat[0], Mark.CHALLENGED, Until.PHASE)
+    table.say(
+        f"{state.name(challenger)} issued a challenge. It was refused, and {state.name(shamed)} went to the back."
+    )
+    return None
+
+
+def _cannot_hide(table: Table, body: Unit) -> bool:
+    in_contact = sum(touching(table, body, contact) for contact in table.state.contacts(body))
+    alone = body.character or model_kit(table.ruleset, body).has(Trait.CHARIOT)
+    return bool(alone) or in_contact >= table.state.size(body)
+
+
+def ground_lines(table: Table, combat: list[Unit]) -> list[str]:
+    """How many of each unit touch the enemy, and where it stands."""
+    lines = []
+    for body in combat:
+        contacts = table.state.contacts(body)
+        models = min(table.state.size(body), sum(touching(table, body, contact) for contact in contacts))
+        facts = [f"{counted(models, 'model')} in contact"]
+        facts += [f"enemy on the {each.face}" for each in contacts if each.face_of(body.id) != "front"]
+        facts += ["high ground"] * body.has(Mark.HIGH_GROUND) + ["behind an obstacle"] * body.has(Mark.OBSTACLE)
+        facts += ["stupid: half will fight"] * body.has(Mark.STUPID)
+        lines.append(f"{body}: {', '.join(facts)}")
+    return lines

@@ -1,0 +1,167 @@
+"""Which models touch the enemy, and whom they attack. Frontages propose it; what a player corrects is remembered."""
+
+from math import ceil
+
+from referee.model.effects import Trait, Value
+from referee.rules.blows import impact_hits, models_touching
+from referee.state.entries import Blow, Contact, Face
+from referee.state.marks import Mark
+from referee.state.units import Figure, Role, Unit
+from referee.steps.casualties import main_target
+from referee.steps.kits import model_kit, striker_kit
+from referee.steps.table import Table
+
+Aims = list[tuple[Figure, int]]
+
+
+def _line(table: Table, body: Unit, face: Face) -> tuple[int, int]:
+    """How many models stand along this face, and the millimetres that each takes up."""
+    state = table.state
+    kit = model_kit(table.ruleset, body, state)
+    size = body.models if kit.has(Trait.CHARIOT) else max(1, state.size(body) - body.number(Mark.LAPPING))
+    width = size if kit.has(Trait.SKIRMISHES) and face is Face.FRONT else min(size, body.width)
+    return (ceil(size / width), body.base[1]) if face is Face.FLANK else (width, body.base[0])
+
+
+def _sharing(table: Table, body: Unit, contact: Contact) -> list[Contact]:
+    """The contacts along the same face. A unit has two flanks, so those are not shared."""
+    face = contact.face_of(body.id)
+    same = [each for each in table.state.contacts(body) if each.face_of(body.id) is face]
+    return [contact] if face is Face.FLANK else same
+
+
+def touching(table: Table, body: Unit, contact: Contact) -> int:
+    """The unit's models in contact with this enemy, its characters included."""
+    enemy = table.unit(contact.other(body.id))
+    if body.has(Mark.TOUCHING.of(enemy.id)):
+        return body.number(Mark.TOUCHING.of(enemy.id))
+    models, base = _line(table, body, contact.face_of(body.id))
+    found = 0
+    neighbours = _sharing(table, body, contact)
+    for place, each in enumerate(neighbours[: neighbours.index(contact) + 1]):
+        other = table.unit(each.other(body.id))
+        theirs, their_base = _line(table, other, each.face_of(other.id))
+        length = theirs * their_base // len(_sharing(table, other, each))
+        models -= found
+        found = models_touching(models=ceil(models / (len(neighbours) - place)), base_mm=base, enemy_mm=length)
+    lapping = [unit.number(Mark.LAPPING) for unit in (body, enemy) if table.state.contacts(unit)[0] == contact]
+    return found + sum(lapping)
+
+
+def duel_opponent(table: Table, figure: Figure) -> Figure | None:
+    """Whom this figure is duelling, even if that one has just been slain."""
+    duel = table.unit(figure.unit).text(Mark.DUEL).split()
+    return Figure.parse(duel[1]) if duel and duel[0] == str(figure) else None
+
+
+def notables(table: Table, body: Unit) -> list[Figure]:
+    """Its characters and its champion, less any sent to the back."""
+    found = []
+    for unit in table.state.members(body):
+        figure = main_target(unit) if unit.character else unit.champion
+        if figure and not (unit.has(Mark.RETIRED) and unit.number(Mark.RETIRED) == figure.part):
+            found.append(figure)
+    return found
+
+
+def targets(table: Table, body: Unit) -> list[Figure]:
+    """Those in a unit that an ordinary blow may be aimed at."""
+    troops = [Figure(body.id)] if body.troops.models and not body.character else []
+    return [figure for figure in (*troops, *notables(table, body)) if not duel_opponent(table, figure)]
+
+
+def _chosen_aims(table: Table, figure: Figure, open_targets: list[Figure]) -> Aims:
+    aims = table.unit(figure.unit).numbers(Mark.AIM.of(figure.part))
+    return [(target, models) for target in open_targets if (models := aims.get(str(target), 0))]
+
+
+def _notable_aims(table: Table, body: Unit, open_targets: list[Figure]) -> dict[Figure, Figure]:
+    """Characters and champions stand in the front rank, so by default they strike only an enemy to the front."""
+    state = table.state
+    contacts = state.contacts(body)
+    one_rank = state.size(body) <= body.width or body.character or not body.troops.models
+    loose = model_kit(table.ruleset, body, state).has(Trait.SKIRMISHES) or model_kit(table.ruleset, body).has(
+        Trait.CHARIOT
+    )
+    facing = [each for each in contacts if each.face_of(body.id) is Face.FRONT] or contacts * bool(one_rank or loose)
+    usual = next((figure for each in facing for figure in targets(table, table.unit(each.other(body.id)))), None)
+    aims = {}
+    for figure in notables(table, body):
+        chosen = _chosen_aims(table, figure, open_targets)
+        sits_out = table.unit(figure.unit).has(Mark.AIM.of(figure.part, "none"))
+        if target := duel_opponent(table, figure) or (None if sits_out else chosen[0][0] if chosen else usual):
+            aims[figure] = target
+    return aims
+
+
+def _trooper_aims(table: Table, body: Unit, notable_aims: dict[Figure, Figure], open_targets: list[Figure]) -> Aims:
+    state = table.state
+    left = 0 if body.character else body.troops.models
+    kit = striker_kit(table.ruleset, body, state, 0).fighting(body.text(Mark.WEAPON))
+    riding = kit.has(Trait.CHARIOT)
+    aims: Aims = []
+    for contact in sorted(state.contacts(body), key=lambda each: each.face_of(body.id) is not Face.FRONT):
+        enemy = table.unit(contact.other(body.id))
+        line = touching(table, body, contact)
+        places = sum(state.body(table.unit(target.unit)).id == enemy.id for target in notable_aims.values())
+        in_ranks = contact.face_of(body.id) is Face.FRONT and not kit.has(Trait.SKIRMISHES)
+        support = min(line, body.width) * kit.total(Value.FIGHTING_RANKS) * in_ranks
+        models = min(left, max(0, line - places * (not riding)) + support)
+        left -= models
+        here = [target for target in targets(table, enemy) if target in open_targets]
+        chosen = []
+        for target, wanted in _chosen_aims(table, Figure(body.id), here):
+            chosen.append((target, min(models, wanted)))
+            models -= chosen[-1][1]
+        shares = dict.fromkeys(here[:1], models)
+        for target, count in chosen:
+            shares[target] = shares.get(target, 0) + count
+        aims += [(target, count) for target, count in shares.items() if count]
+    return aims
+
+
+def blows(table: Table, body: Unit, *, able: int | None = None) -> list[Blow]:
+    """Everything that a unit and its characters will strike. `able` caps the unit's own models, as stupidity does."""
+    state = table.state
+    open_targets = [figure for enemy in state.opponents(body) for figure in targets(table, enemy)]
+    notable_aims = _notable_aims(table, body, open_targets)
+    aims = [(Figure(body.id), *aim) for aim in _trooper_aims(table, body, notable_aims, open_targets)]
+    aims += [(figure, target, 1) for figure, target in notable_aims.items()]
+    planned: list[Blow] = []
+    for by, target, models in aims[::-1]:
+        fighting = models if able is None or by.unit != body.id else min(models, able)
+        able = None if able is None else able - fighting * (by.unit == body.id)
+        planned[:0] = _with_companions(table, body, by, target, fighting) if fighting else []
+    counted_so_far: dict[tuple[Figure, int, str], int] = {}
+    for index, blow in enumerate(planned):
+        key = (blow.by, blow.striker, blow.enemy)
+        planned[index] = blow.model_copy(update={"behind": counted_so_far.get(key, 0)})
+        counted_so_far[key] = counted_so_far.get(key, 0) + blow.models
+    return [*_impacts(table, body), *planned]
+
+
+def _with_companions(table: Table, body: Unit, by: Figure, target: Figure, models: int) -> list[Blow]:
+    state, unit = table.state, table.unit(by.unit)
+    enemy = state.body(table.unit(target.unit)).id
+    ahead = any(each.other(body.id) == enemy and each.face_of(body.id) is Face.FRONT for each in state.contacts(body))
+    yoked = model_kit(table.ruleset, unit).has(Trait.CHARIOT) and not ahead
+    strikers = [by.part]
+    strikers += [i for i, part in enumerate(unit.parts) if part.attached and not (yoked and part.role is Role.MOUNT)]
+    return [
+        Blow(by=by, striker=i, target=target, enemy=enemy, models=models)
+        for i in strikers
+        if unit.parts[i].stats.get("A")
+    ]
+
+
+def _impacts(table: Table, body: Unit) -> list[Blow]:
+    state = table.state
+    struck = [table.unit(each.defender) for each in state.contacts(body) if each.attacker == body.id]
+    if not struck or not impact_hits(table.ruleset, model_kit(table.ruleset, body, state)):
+        return []
+    models = min(body.models, body.width)
+    return [
+        Blow(
+            by=Figure(body.id), striker=0, target=main_target(struck[0]), enemy=struck[0].id, models=models, impact=True
+        )
+    ]

@@ -1,0 +1,152 @@
+"""Reckoning a round's result, and the break tests that follow."""
+
+from collections.abc import Sequence
+
+from referee.model.effects import Roll, Trait, Value
+from referee.model.names import listed
+from referee.rules.combat_result import Fighter, combat_score, overkill, verdict
+from referee.rules.leadership import Dread, Leader, LeadershipTest, break_test, crumbling_wounds
+from referee.rules.panic import Cause as PanicCause
+from referee.rules.ruling import Ruling
+from referee.state.entries import Boon, Face
+from referee.state.events import Kind, Tone
+from referee.state.game import enemy_of
+from referee.state.marks import Mark, Until
+from referee.state.units import Figure, Unit
+from referee.steps.boons import end_boon
+from referee.steps.casualties import Cause, inflict, main_target
+from referee.steps.kits import model_kit
+from referee.steps.leadership import Trial, battle_standard_near, take_test
+from referee.steps.owed import alarm_friends, take_flight
+from referee.steps.psychology import menace
+from referee.steps.table import DONE, Action, Progress, Table
+
+_ROUND_MARKS = (Mark.IN_ROUND, Mark.RANKS, Mark.SUFFERED, Mark.SLAIN_BY, Mark.DUEL_HAD, Mark.DUEL_TAKEN, Mark.AFRAID)
+
+
+def _fighter(table: Table, unit: Unit) -> Fighter:
+    """A unit with its characters. A character inside a unit adds only its own bonuses."""
+    state, kit = table.state, model_kit(table.ruleset, unit, table.state)
+    if not unit.alive:
+        return Fighter(0, ranks=unit.number(Mark.RANKS), alive=False)
+    present = not (unit.character and unit.has(Mark.RETIRED))
+    own = {held.name for held in kit.held if not held.added} | {
+        boon.name for boon in state.all(Boon) if boon.on in (unit.id, unit.side)
+    }
+    bonuses = tuple(each for each in kit.modifiers(Value.COMBAT_RESULT) if present and each.source in own)
+    battle_standard = unit.battle_standard and present
+    if unit.host:
+        return Fighter(0, battle_standard=battle_standard, bonuses=bonuses)
+    faces = [each.face for each in state.contacts(unit) if each.attacker == unit.id]
+    flyers = all(model_kit(table.ruleset, each, state).best(Value.FLIGHT) for each in state.opponents(unit))
+    return Fighter(
+        state.strength(unit),
+        ranks=unit.number(Mark.RANKS),
+        standard=unit.has_standard,
+        battle_standard=battle_standard,
+        high_ground=unit.has(Mark.HIGH_GROUND) and not (flyers and state.engaged(unit)),
+        flank=Face.FLANK in faces or unit.has(Mark.LAPPING),
+        rear=Face.REAR in faces or unit.has(Mark.LAPPING_REAR),
+        musicians=unit.has_musician,
+        bonuses=bonuses,
+    )
+
+
+def _side(table: Table, fighters: list[Unit], side: str) -> list[Fighter]:
+    enemies = [unit for unit in fighters if unit.side != side]
+    wounds = max(0, sum(unit.number(Mark.SUFFERED) for unit in enemies))
+    surplus = sum(
+        overkill(table.ruleset, dealt=unit.number(Mark.DUEL_TAKEN), victim_had=unit.number(Mark.DUEL_HAD))
+        for unit in enemies
+    )
+    harm_done = Fighter(0, wounds=wounds, overkill=surplus, alive=False)
+    return [harm_done, *(_fighter(table, unit) for unit in fighters if unit.side == side)]
+
+
+def reckon(table: Table, fighters: list[Unit]) -> None:
+    letters = (table.state.side, enemy_of(table.state.side))
+    sides = (_side(table, fighters, letters[0]), _side(table, fighters, letters[1]))
+    names = [
+        listed(unit.name for unit in fighters if unit.side == side and unit.text(Mark.IN_ROUND) == unit.id)
+        for side in letters
+    ]
+    scores, lines = [], []
+    for index, letter in enumerate(letters):
+        ruling = combat_score(table.ruleset, sides[index], sides[1 - index])
+        scores.append(table.work(f"score-{letter.lower()}", Kind.TOTAL, ruling))
+        lines.append(
+            f"{names[index]} {scores[-1]}: {', '.join(ruling.reasons) if scores[-1] == ruling.value else 'overruled'}"
+        )
+        table.say(f"{lines[-1]}.")
+    result = verdict((scores[0], scores[1]), sides)
+    winner, margin = result.value
+    wiped_out = not all(any(each.alive for each in side) for side in sides)
+    outcome = "A draw" if winner is None else f"{names[winner]} won" + ("" if wiped_out else f" by {margin}")
+    table.say(f"{outcome} ({', '.join(result.reasons)}).", Tone.DRAMA)
+    for unit in fighters:
+        table.unmark(unit, *_ROUND_MARKS)
+        duel = [Figure.parse(each) for each in unit.text(Mark.DUEL).split()]
+        if not all(table.state.part(figure).models for figure in duel):
+            table.unmark(unit, Mark.DUEL)
+        lost = winner is not None and unit.side != letters[winner]
+        if lost and unit.alive:
+            _calm(table, unit)
+        if unit.alive and not unit.host:
+            table.mark(unit, Mark.SCORE, Until.PHASE, "\n".join(lines))
+            _after_round(table, table.unit(unit), won=winner is not None and not lost, beaten_by=margin * lost)
+    for letter in letters:
+        table.unmark(letter, Mark.STRIKES_FIRST)
+
+
+def _after_round(table: Table, body: Unit, *, won: bool, beaten_by: int) -> None:
+    if won and not body.has(Mark.VETERAN) and not table.state.engaged(body):
+        table.mark(body, Mark.MAY_OVERRUN, Until.PHASE)
+    table.unmark(body, Mark.CHARGED, Mark.WON)
+    table.mark(body, Mark.VETERAN, Until.COMBAT)
+    if won:
+        table.mark(body, Mark.WON, Until.COMBAT)
+    elif beaten_by:
+        table.mark(body, Mark.BEATEN, Until.PHASE, beaten_by)
+        table.unmark(body, Mark.LAPPING, Mark.LAPPING_REAR, Mark.OBSTACLE)
+
+
+def _calm(table: Table, unit: Unit) -> None:
+    """Defeat ends frenzy, before the break test."""
+    kit = model_kit(table.ruleset, unit, table.state)
+    if source := kit.has(Trait.LOST_ON_DEFEAT):
+        table.mark(unit, Mark.CALMED, Until.REMOVED)
+        table.say(f"{unit.name} lost the round, and with it {source}.")
+    for boon in table.state.all(Boon):
+        granted = [held.rule for name in boon.rule.rules if (held := table.ruleset.find(name))]
+        if boon.on == unit.id and any(Trait.LOST_ON_DEFEAT in rule.traits for rule in (boon.rule, *granted)):
+            end_boon(table, boon)
+
+
+def break_tests(table: Table) -> Action | Progress:
+    for body in table.state.bodies():
+        if body.has(Mark.BEATEN) and not body.has(Mark.TESTED.of(Roll.BREAK)) and not body.has(Mark.FLEEING):
+            return take_break_test(table, body, body.number(Mark.BEATEN))
+    return DONE
+
+
+def take_break_test(table: Table, body: Unit, margin: int) -> Action:
+    ruleset, state = table.ruleset, table.state
+    table.about(f"{body.name}: break test", body, *state.opponents(body), lines=body.text(Mark.SCORE).splitlines())
+    table.mark(body, Mark.TESTED.of(Roll.BREAK), Until.PHASE)
+    kit, threat = model_kit(ruleset, body, state), menace(table, body, state.opponents(body))
+    margin = table.work("margin", Kind.COUNT, Ruling(margin, ()))
+    if kit.has(Trait.CRUMBLES):
+        near = yield from battle_standard_near(table, body, "one wound fewer")
+        wounds = table.work("wounds", Kind.COUNT, crumbling_wounds(kit, margin, battle_standard=near))
+        inflict(table, main_target(body), wounds, Cause.CRUMBLING, None, f"{body.name} crumbled.")
+        return None
+    dread = threat.caused if threat.strength > state.strength(body) else Dread.NONE
+
+    def make(leaders: Sequence[Leader], battle_standard: bool) -> Ruling[LeadershipTest]:
+        return break_test(ruleset, kit, margin, leaders, battle_standard=battle_standard, outnumbered_by=dread)
+
+    if not (yield from take_test(table, body, Trial(Roll.BREAK, good="held", bad="broken", make=make))):
+        take_flight(table, body, at_once=False)
+        table.mark(body, Mark.BROKEN, Until.REMOVED)
+        alarm_friends(table, body, PanicCause.FRIENDS_BROKE)
+    return None

@@ -1,0 +1,41 @@
+"""Every command that changes the game by hand."""
+
+from referee.steps import formations, setup
+from referee.steps.commands import flow, improvising, strength, units
+from referee.steps.commands.command import Command
+
+_ALL = (
+    Command("roll", "roll 2d6 scatter", "roll and note; also 8d6 4+, 2d6=9, or a table", improvising.roll),
+    Command("hits", "hits b2 d6 s5", "automatic hits, to wound and save as usual", improvising.hits),
+    Command("test", "test a1 panic", "call for a test", improvising.test),
+    Command("use", "use a9", "use a magic item", improvising.use),
+    Command(
+        "effect", "effect a1 S+1, ward 5", "an effect for the turn, or for the phase, round or game", improvising.effect
+    ),
+    Command("lift", "lift a1", "end an effect", improvising.lift),
+    Command("wound", "wound b2 3", "unsaved wounds; b2c is its champion", strength.wound),
+    Command("heal", "heal b2 3", "give wounds back", strength.heal),
+    Command("models", "models b2 17", "correct the number of models", strength.set_models),
+    Command("set", "set b2 ws 4", "edit a stat, save, name, role or state", units.edit),
+    Command("give", "give b2 frenzy", "add equipment or a rule", units.give),
+    Command("take", "take b2 shield", "remove equipment or a rule", units.take),
+    Command("add", "add b Ghouls, 10, 4 3 0 3 4 1 3 2 6", "a new unit; points, type and gear may follow", strength.add),
+    Command("split", "split a1 5", "5 models become a unit of their own", strength.split),
+    Command("remove", "remove a1", "strike a unit from the game, for no points", strength.remove),
+    Command("join", "join a9 1", "a character joins a unit", formations.join),
+    Command("leave", "leave a9", "a character leaves its unit", formations.leave),
+    Command("width", "width a1 6", "change a frontage", formations.change_width),
+    Command("off", "off b2", "a unit left the table", formations.off_table),
+    Command("engage", "engage a1 2 f", "put a unit in combat, as a charger", units.engage_units),
+    Command("disengage", "disengage a1", "take a unit out of combat", units.part_units),
+    Command("capture", "capture a1 2", "a1 takes enemy 2's standard", units.capture),
+    Command("dice", "dice power 5", "correct the power or dispel dice", flow.magic_dice),
+    Command("vp", "vp a 100 the relic", "victory points, plus or minus", flow.victory_points),
+    Command("turns", "turns 5", "change the game's length", setup.game_length),
+    Command("late", "late shooting", "play a missed phase now, then come back", flow.late),
+    Command("restart", "restart", "begin the open action again", flow.restart),
+    Command("skip", "skip", "skip the open test or step", flow.skip),
+    Command("end", "end", "end the game now, and score it", flow.end),
+    Command("concede", "concede b", "a side gives up", flow.concede),
+)
+COMMANDS = {command.word: command for command in _ALL}

@@ -1,0 +1,48 @@
+"""What a command is, and the questions that many of them share."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from referee.model.names import listed
+from referee.state.marks import Mark
+from referee.state.units import Unit
+from referee.steps.casualties import Cause
+from referee.steps.questions.question import BadAnswer, Question, Reading, first_word
+from referee.steps.questions.units import one_unit
+from referee.steps.table import Action, Table
+
+
+class Command(NamedTuple):
+    """An action whose questions are all answered on the command's own line.
+
+    It runs just before the open action, which then carries on unless the command returns DONE.
+    """
+
+    word: str
+    example: str
+    meaning: str
+    run: Callable[[Table], Action]
+
+
+def any_unit(table: Table, *, lost_too: bool = False) -> Question[Unit]:
+    units = [unit for side in table.state.sides for unit in table.state.army(side) if lost_too or unit.alive]
+    return one_unit("unit", "Which unit?", units)
+
+
+def any_side(table: Table) -> Question[str]:
+    def read(answer: str) -> Reading[str]:
+        word, rest = first_word(answer)
+        if word.upper() not in table.state.sides:
+            sides = (f"{side.letter.lower()} for {side.name}" for side in table.state.sides.values())
+            raise BadAnswer(f"Which side? Type {listed(sides, 'or')}.")
+        return Reading(word.upper(), table.state.sides[word.upper()].name, rest)
+
+    return Question(id="side", text="Which side?", read=read)
+
+
+def phase_cause(table: Table, victim: Unit) -> Cause:
+    """What wounds dealt by hand count as, so that they cause the panic or the combat score that they would."""
+    steps = next((phase.steps for phase in table.ruleset.phases if phase.name == table.state.playing), ())
+    if victim.has(Mark.IN_ROUND):
+        return Cause.COMBAT
+    return Cause.SHOOTING if "shoot" in steps else Cause.MAGIC if "cast-spells" in steps else Cause.OTHER

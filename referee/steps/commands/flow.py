@@ -1,0 +1,96 @@
+"""Commands that steer the game: going back for a missed phase, skipping, scoring by hand and ending."""
+
+from referee.state.entries import Blow, Charge, Task
+from referee.state.events import ActionBegan, Detoured, Tone
+from referee.state.game import ENDING, enemy_of
+from referee.state.marks import Mark, Until
+from referee.steps.commands.command import any_side
+from referee.steps.owed import LATE
+from referee.steps.questions.choices import choice, number, words
+from referee.steps.questions.question import BadAnswer, Option
+from referee.steps.sequence import enter_phase
+from referee.steps.table import DONE, Action, Table
+
+
+def late(table: Table) -> Action:
+    state = table.state
+    if not state.turn or state.phase == ENDING:
+        raise BadAnswer("A phase can be played late only during a turn.")
+    options = [
+        Option(phase.name, f"the {phase.name} phase, now", phase.title.lower()) for phase in table.ruleset.phases
+    ]
+    phase = (yield from table.ask(choice("phase", "Which phase?", options))).word
+    if any(unit.has(Mark.IN_ROUND) for unit in state.units.values()) or state.all(Charge):
+        raise BadAnswer("Finish the open round of combat, or the declared charges, first.")
+    table.put(Task(kind=LATE, subject=state.side, reason=phase))
+    table.say(f"By hand: the {phase} phase is played out of its turn.", Tone.BY_HAND)
+    return None
+
+
+def restart(table: Table) -> Action:
+    yield from ()
+    return DONE
+
+
+def skip(table: Table) -> Action:
+    """Drops the owed test, or the round's remaining blows, or else what is left of the step."""
+    state, action = table.state, table.moment.action_start.event
+    if state.phase == ENDING and (state.over or state.step + 1 >= len(table.ruleset.ending)):
+        raise BadAnswer("There is nothing left to skip.")
+    if isinstance(action, ActionBegan) and action.task in state.entries:
+        table.drop(state.entries[str(action.task)])
+    elif state.all(Blow):
+        table.drop(*state.all(Blow))
+    else:
+        table.emit(Detoured(detour=state.detour, step=state.step + 1))
+    table.say("By hand: a step was skipped.", Tone.BY_HAND)
+    yield from ()
+    return DONE
+
+
+def magic_dice(table: Table) -> Action:
+    state = table.state
+    pools = [Option(Mark.POWER, "power dice"), Option(Mark.DISPEL, "dispel dice")]
+    pool = (yield from table.ask(choice("pool", "Power or dispel?", pools))).word
+    side = state.side if pool == Mark.POWER else enemy_of(state.side)
+    if not state.sides[side].has(pool):
+        raise BadAnswer("There are no magic dice yet this turn.")
+    dice = yield from table.ask(number("dice", "How many are left?", 0, 100))
+    table.mark(side, pool, Until.TURN, dice)
+    table.say(f"By hand: {pool} dice {dice} (was {state.sides[side].number(pool)}).", Tone.BY_HAND)
+    return None
+
+
+def victory_points(table: Table) -> Action:
+    side = yield from table.ask(any_side(table))
+    points = yield from table.ask(
+        number("points", "How many points, plus or minus?", -100_000, 100_000, echo=lambda n: f"{n:+}")
+    )
+    reason = yield from table.ask(words("reason", "What for?", default="by agreement"))
+    mark = Mark.BONUS.of(reason)
+    table.mark(side, mark, Until.REMOVED, table.state.sides[side].number(mark) + points)
+    table.say(f"By hand: {points:+} victory points for {table.state.sides[side].name} ({reason}).", Tone.BY_HAND)
+    return None
+
+
+def end(table: Table) -> Action:
+    if table.state.phase == ENDING:
+        raise BadAnswer("The game has already ended.")
+    table.say("The players ended the game.", Tone.BY_HAND)
+    _stop(table)
+    yield from ()
+    return DONE
+
+
+def concede(table: Table) -> Action:
+    side = yield from table.ask(any_side(table))
+    table.unmark(enemy_of(side), Mark.CONCEDED)
+    table.mark(side, Mark.CONCEDED, Until.REMOVED)
+    _stop(table)
+    return DONE
+
+
+def _stop(table: Table) -> None:
+    state = table.state
+    table.drop(*state.all(Task), *state.all(Blow), *state.all(Charge))
+    enter_phase(table, state.turn, state.side, ENDING)

@@ -1,0 +1,157 @@
+"""Commands that change how many models there are: losses, healing, and adding, splitting and removing units."""
+
+import json
+
+from referee.files.armies import read_unit
+from referee.model.army import MOST_MODELS, UnitEntry
+from referee.model.errors import RefereeError
+from referee.model.names import counted
+from referee.model.ruleset import UnitType
+from referee.state.events import Tone, UnitAdded
+from referee.state.marks import Mark
+from referee.state.units import Figure, Role, Unit
+from referee.steps.casualties import Cause, inflict, lose, set_strength, share_marks, take_off_table, toll
+from referee.steps.commands.command import any_side, any_unit, phase_cause
+from referee.steps.muster import muster_unit
+from referee.steps.questions.choices import number, whole_number
+from referee.steps.questions.question import BadAnswer, Question, Reading
+from referee.steps.questions.units import one_figure
+from referee.steps.table import Action, Table
+
+
+def _restore(table: Table, unit: Unit) -> None:
+    """A unit that is given models again is back in the game."""
+    if unit.fled or not unit.models:
+        table.change(unit, fled=False)
+        table.unmark(unit, Mark.FLEEING, Mark.BROKEN)
+
+
+def set_models(table: Table) -> Action:
+    unit = yield from table.ask(any_unit(table, lost_too=True))
+    models = yield from table.ask(
+        number("models", "How many models has it?", 0, MOST_MODELS, echo=lambda n: counted(n, "model"))
+    )
+    if models:
+        _restore(table, unit)
+    has_champion = bool(unit.champion) and models > 0
+    troops = models - has_champion
+    set_strength(table, Figure(unit.id), troops, unit.troops.wounds * bool(troops), Cause.EDIT)
+    if unit.champion and not has_champion:
+        set_strength(table, unit.champion, 0, 0, Cause.EDIT)
+    if troops > unit.troops.started:
+        grown = table.unit(unit)
+        table.change(unit, parts=(grown.troops.model_copy(update={"started": troops}), *grown.parts[1:]))
+    table.say(f"By hand: {unit.name} now {counted(models, 'model')}, not {unit.models}.", Tone.BY_HAND)
+    if unit.alive and not models:
+        lose(table, table.unit(unit), Cause.EDIT)
+    return None
+
+
+def _figures(table: Table, *, lost_too: bool) -> Question[Figure]:
+    units = [unit for side in table.state.sides for unit in table.state.army(side) if lost_too or unit.alive]
+    figures = [
+        Figure(unit.id, index)
+        for unit in units
+        for index, part in enumerate(unit.parts)
+        if not part.attached and (lost_too or part.models)
+    ]
+    return one_figure("unit", "Which unit?", table.state, figures)
+
+
+def wound(table: Table) -> Action:
+    target = yield from table.ask(_figures(table, lost_too=False))
+    wounds = yield from table.ask(
+        number("wounds", "How many wounds?", 1, 10_000, default=1, echo=lambda n: toll(table, target, n))
+    )
+    inflict(table, target, wounds, phase_cause(table, table.unit(target.unit)), None, "By hand:")
+    return None
+
+
+def heal(table: Table) -> Action:
+    target = yield from table.ask(_figures(table, lost_too=True))
+    part, name = table.state.part(target), table.state.name(target)
+    if not (missing := part.started * part.wounds_each - part.wounds_left):
+        raise BadAnswer(f"{name}: nothing to heal. The models command adds models.")
+    wounds = yield from table.ask(
+        number("wounds", "How many wounds?", 1, missing, default=1, echo=lambda n: counted(n, "wound"))
+    )
+    _restore(table, table.unit(target.unit))
+    models = -(-(part.wounds_left + wounds) // part.wounds_each)
+    set_strength(table, target, models, models * part.wounds_each - part.wounds_left - wounds, Cause.OTHER)
+    table.say(f"By hand: {name} regained {counted(wounds, 'wound')}.", Tone.BY_HAND)
+    return None
+
+
+def _next_id(table: Table, side: str) -> str:
+    return f"{side}{1 + max(int(unit.numeral) for unit in table.state.units.values() if unit.side == side)}"
+
+
+def _read_entry(table: Table, text: str) -> UnitEntry:
+    """`Zombies, 10, 4 2 0 3 3 1 1 1 2, 60, undead`, or the keys of an army list."""
+    if "=" in text:
+        return read_unit(text, table.ruleset)
+    name, *fields = [field.strip() for field in text.split(",")]
+    if len(fields) < 2 or not name:
+        raise BadAnswer(
+            "Give the name, the models and the stat line, then any points, type and gear, with commas between."
+        )
+    keys: dict[str, object] = {"name": name, "models": fields[0], "profile": fields[1]}
+    rules = []
+    for field in filter(None, fields[2:]):
+        held = table.ruleset.find(field)
+        if whole_number(field) is not None:
+            keys["points"] = int(field)
+        elif held and isinstance(held.rule, UnitType):
+            keys["type"] = field
+        else:
+            rules.append(field)
+    pairs = (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in (keys | {"rules": rules}).items())
+    return read_unit(", ".join(pairs), table.ruleset)
+
+
+def add(table: Table) -> Action:
+    side = yield from table.ask(any_side(table))
+
+    def read(answer: str) -> Reading[UnitEntry]:
+        try:
+            entry = _read_entry(table, answer)
+        except RefereeError as error:
+            raise BadAnswer(" ".join(str(error).split())) from error
+        return Reading(entry, f"{entry.name}, {counted(entry.models, 'model')}, {entry.points:g} points")
+
+    entry = yield from table.ask(Question(id="entry", text="What unit?", read=read))
+    unit = muster_unit(table.ruleset, entry, _next_id(table, side))
+    table.emit(UnitAdded(unit=unit))
+    table.say(f"By hand: {unit} joined the battle, with {counted(unit.models, 'model')}.", Tone.BY_HAND)
+    return None
+
+
+def split(table: Table) -> Action:
+    """The new unit takes troopers only, with their share of the points. Past losses stay with the old one."""
+    unit = yield from table.ask(any_unit(table))
+    if (most := min(unit.troops.models, unit.models - 1)) < 1:
+        raise BadAnswer(f"{unit.name}: there are no models to spare.")
+    models = yield from table.ask(
+        number("models", "How many models leave?", 1, most, echo=lambda n: counted(n, "model"))
+    )
+    troops, points = unit.troops, round(unit.points * models / unit.started)
+    leaving = troops.model_copy(update={"models": models, "started": models, "wounds": 0})
+    staying = troops.model_copy(update={"models": troops.models - models, "started": troops.started - models})
+    parts = (leaving, *(part for part in unit.parts if part.role in (Role.CREW, Role.MOUNT)))
+    plain = dict.fromkeys(("standard", "musician", "general", "battle_standard"), False)
+    kept = {name: fact for name, fact in unit.marks.items() if name == Mark.CALMED or name.startswith(f"{Mark.KIND}:")}
+    changes = {"id": _next_id(table, unit.side), "parts": parts, "points": points, "width": min(models, unit.width)}
+    offshoot = unit.model_copy(update={**changes, **plain, "marks": kept, "trophies": (), "spells": (), "wizard": 0})
+    table.emit(UnitAdded(unit=offshoot))
+    share_marks(table, unit, offshoot)
+    table.change(unit, parts=(staying, *unit.parts[1:]), points=unit.points - points)
+    table.say(f"By hand: {counted(models, 'model')} of {unit.name} split off as {offshoot.id}.", Tone.BY_HAND)
+    return None
+
+
+def remove(table: Table) -> Action:
+    unit = yield from table.ask(any_unit(table, lost_too=True))
+    table.change(unit, removed=True)
+    take_off_table(table, table.unit(unit))
+    table.say(f"By hand: {unit.name} struck from the game, for no victory points.", Tone.BY_HAND)
+    return None

@@ -1,0 +1,174 @@
+"""Commands that edit a unit: its profile, gear and state, and whom it is fighting."""
+
+from referee.model.names import listed, name_key
+from referee.state.entries import Blow
+from referee.state.events import Tone
+from referee.state.game import enemy_of
+from referee.state.marks import Mark, Until
+from referee.state.units import Part, Unit
+from referee.steps.casualties import capture_standards
+from referee.steps.commands.command import any_unit
+from referee.steps.contacts import disengage, engage
+from referee.steps.declarations import charge_target
+from referee.steps.kits import listed_names
+from referee.steps.questions.choices import choice, number, words, yes_no
+from referee.steps.questions.question import Asking, BadAnswer, Option
+from referee.steps.questions.units import one_unit
+from referee.steps.table import Action, Table
+
+_NUMBERS = {"points": (0, 100_000), "armour": (0, 7), "ward": (2, 7), "wizard": (0, 4), "unit-strength": (0, 100)}
+_SWITCHES = ("standard", "musician", "general", "battle-standard", "character")
+_STATES = {
+    "fleeing": (Mark.FLEEING, Until.REMOVED),
+    "stupid": (Mark.STUPID, Until.REMOVED),
+    "afraid": (Mark.AFRAID, Until.TURN),
+    "charging": (Mark.CHARGED, Until.COMBAT),
+    "no-march": (Mark.NO_MARCH, Until.TURN),
+    "terror-tested": (Mark.TERROR_TESTED, Until.REMOVED),
+    "silenced": (Mark.SILENCED, Until.REMOVED),
+    "calmed": (Mark.CALMED, Until.REMOVED),
+}
+
+
+def _with_part(unit: Unit, index: int, **changes: object) -> tuple[Part, ...]:
+    return tuple(part.model_copy(update=changes) if i == index else part for i, part in enumerate(unit.parts))
+
+
+def edit(table: Table) -> Action:
+    """`set a1 ws 4`, `set a1 mount m 8`, `set a1 ward 5`, `set a1 fleeing no`, `set a1 name The Old Guard`."""
+    unit = yield from table.ask(any_unit(table, lost_too=True))
+    stats = {stat.lower(): stat for stat in table.ruleset.stats}
+    parts = {str(part.role): index for index, part in enumerate(unit.parts) if index}
+    names = [*stats, *parts, "name", "pace", *_NUMBERS, *_SWITCHES, *_STATES]
+    what = (yield from table.ask(choice("field", "Set what?", [Option(name, name) for name in names]))).word
+    if what in parts:
+        stat = yield from table.ask(choice("field", "Which stat?", [Option(name, name) for name in stats]))
+        old, new = yield from _set_stat(table, unit, [parts[what]], stats[stat.word])
+        what = f"{what} {stats[stat.word]}"
+    elif what in stats:
+        what = stats[what]
+        old, new = yield from _set_stat(table, unit, _holders(unit, what), what)
+    elif what in _STATES or what == "pace":
+        old, new = yield from _set_state(
+            table, unit if what in ("stupid", "silenced", "calmed") else table.state.body(unit), what
+        )
+    else:
+        old, new = yield from _set_field(table, unit, what)
+    table.say(f"By hand: {unit.name}, {what} {_shown(new)} (was {_shown(old)}).", Tone.BY_HAND)
+    return None
+
+
+def _shown(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else "none" if value is None else str(value)
+
+
+def _holders(unit: Unit, stat: str) -> list[int]:
+    """The parts that a stat is changed on: the troops with their champion, or else whichever part supplies it."""
+    mounts = [index for index, part in enumerate(unit.parts) if part.attached and stat in part.stats]
+    if mounts and (stat == "M" or stat not in unit.troops.stats):
+        return mounts[-1:] if stat == "M" else mounts[:1]
+    return [index for index, part in enumerate(unit.parts) if not part.attached]
+
+
+def _set_stat(table: Table, unit: Unit, parts: list[int], stat: str) -> Asking[tuple[object, object]]:
+    value = yield from table.ask(number("value", "To what?", 1 if stat == "W" else 0, 99))
+    old = unit.parts[parts[0]].stats.get(stat, 0)
+    for index in parts:
+        part = unit.parts[index]
+        # A champion keeps the edge that it had over the troopers.
+        own = max(1 if stat == "W" else 0, value + part.stats.get(stat, 0) - old)
+        wounds = min(part.wounds, own - 1) if stat == "W" else part.wounds
+        table.change(unit, parts=_with_part(table.unit(unit), index, stats=part.stats | {stat: own}, wounds=wounds))
+    return old, value
+
+
+def _set_state(table: Table, unit: Unit, what: str) -> Asking[tuple[object, object]]:
+    if what == "pace":
+        paces = [Option(pace, pace) for pace in ("still", "moved", "marched")]
+        pace = (yield from table.ask(choice("value", "Still, moved or marched?", paces))).word
+        table.mark(unit, Mark.PACE, Until.TURN, pace)
+        return unit.text(Mark.PACE) or None, pace
+    mark, until = _STATES[what]
+    if value := (yield from table.ask(yes_no("value", "Yes or no?", default=True))):
+        table.mark(unit, mark, until)
+    else:
+        table.unmark(unit, mark, *[Mark.BROKEN] * (mark is Mark.FLEEING))
+    return unit.has(mark), value
+
+
+def _set_field(table: Table, unit: Unit, what: str) -> Asking[tuple[object, object]]:
+    field = what.replace("-", "_")
+    value: object
+    if what in _NUMBERS:
+        value = yield from table.ask(number("value", "To what?", *_NUMBERS[what]))
+        value = None if (what, value) == ("ward", 7) else value
+    elif what in _SWITCHES:
+        value = yield from table.ask(yes_no("value", "Yes or no?", default=True))
+    else:
+        value = yield from table.ask(words("value", "What name?"))
+        table.change(unit, parts=_with_part(unit, 0, name=value))
+    table.change(unit, **{field: value})
+    return getattr(unit, field), value
+
+
+def give(table: Table) -> Action:
+    unit = yield from table.ask(any_unit(table))
+    name = yield from table.ask(words("gear", "Which piece of equipment, or rule?"))
+    parts = (part if part.attached else part.model_copy(update={"rules": (*part.rules, name)}) for part in unit.parts)
+    table.change(unit, parts=tuple(parts))
+    known = table.ruleset.find(name, unit.items)
+    table.say(f"By hand: {unit.name} gained {name}{'' if known else ', as a reminder'}.", Tone.BY_HAND)
+    return None
+
+
+def take(table: Table) -> Action:
+    unit = yield from table.ask(any_unit(table))
+    name = yield from table.ask(words("gear", "Which piece of equipment, or rule?"))
+
+    def key(text: str) -> str:
+        held = table.ruleset.find(text, unit.items)
+        return name_key(held.name if held else text)
+
+    def without(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(each for each in names if key(each) != key(name))
+
+    parts = tuple(
+        part.model_copy(update={"equipment": without(part.equipment), "rules": without(part.rules)})
+        for part in unit.parts
+    )
+    formation = next(iter(without(tuple(filter(None, [unit.formation])))), None)
+    if (parts, formation) == (unit.parts, unit.formation):
+        has = listed(listed_names(unit)) or "nothing"
+        raise BadAnswer(f"{unit.name}: no {name} to take. It has {has}.")
+    table.change(unit, parts=parts, formation=formation)
+    table.say(f"By hand: {unit.name} lost {name}.", Tone.BY_HAND)
+    return None
+
+
+def engage_units(table: Table) -> Action:
+    attacker = table.state.body((yield from table.ask(any_unit(table))))
+    enemies = table.state.living(enemy_of(attacker.side))
+    defender, face = yield from table.ask(charge_target("enemy", "With which enemy?", enemies, enemies))
+    defender = table.state.body(defender)
+    for body in (attacker, defender):
+        table.unmark(body, Mark.AWAY)
+    engage(table, attacker, defender, face)
+    table.say(f"By hand: {attacker.name} charged into the {face} of {defender.name}.", Tone.BY_HAND)
+    return None
+
+
+def part_units(table: Table) -> Action:
+    engaged = [unit for unit in table.state.living() if table.state.engaged(unit)]
+    body = table.state.body((yield from table.ask(one_unit("unit", "Which unit?", engaged))))
+    disengage(table, body)
+    members = [unit.id for unit in table.state.members(body)]
+    table.drop(*(blow for blow in table.state.all(Blow) if blow.by.unit in members or blow.target.unit in members))
+    table.say(f"By hand: {body.name} no longer in combat.", Tone.BY_HAND)
+    return None
+
+
+def capture(table: Table) -> Action:
+    captor = yield from table.ask(any_unit(table))
+    bearers = [unit for unit in table.state.army(enemy_of(captor.side)) if unit.standard or unit.battle_standard]
+    capture_standards(table, [(yield from table.ask(one_unit("enemy", "Whose standard?", bearers)))], captor)
+    return None

@@ -1,0 +1,29 @@
+"""Bringing units into combat and parting them."""
+
+from referee.state.entries import Contact, Face
+from referee.state.marks import Mark, Until
+from referee.state.units import Unit
+from referee.steps.table import Table
+
+
+def engage(table: Table, attacker: Unit, defender: Unit, face: Face) -> None:
+    """The attacker counts as charging in the next round that it fights."""
+    state = table.state
+    for body in (attacker, defender):
+        if not state.engaged(body):
+            for unit in state.members(body):
+                table.unmark(unit, *(name for name, fact in unit.marks.items() if fact.until is Until.COMBAT))
+    table.drop(*(each for each in state.contacts(attacker) if each.other(attacker.id) == defender.id))
+    table.put(Contact(attacker=attacker.id, defender=defender.id, face=face, since=state.player_turn))
+    latest = max(unit.number(Mark.CHARGED) for unit in state.units.values())
+    table.mark(attacker, Mark.CHARGED, Until.COMBAT, latest + 1)
+
+
+def disengage(table: Table, body: Unit) -> None:
+    opponents = table.state.opponents(body)
+    table.drop(*table.state.contacts(body))
+    table.unmark(body, Mark.LAPPING, Mark.LAPPING_REAR)
+    for opponent in opponents:
+        table.unmark(opponent, Mark.TOUCHING.of(body.id))
+        if not table.state.engaged(opponent):
+            table.unmark(opponent, Mark.LAPPING, Mark.LAPPING_REAR)

@@ -1,0 +1,158 @@
+"""Declaring charges."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from referee.model.effects import Roll, Trait
+from referee.rules.leadership import Dread
+from referee.rules.movement import charge_reach
+from referee.rules.ruling import inches
+from referee.state.entries import Charge, Face
+from referee.state.game import enemy_of
+from referee.state.marks import Mark, Until
+from referee.state.units import Unit
+from referee.steps.formations import step_out
+from referee.steps.kits import model_kit, moving_kit
+from referee.steps.leadership import Trial, take_test
+from referee.steps.menus import menu, phase_reminders
+from referee.steps.movement import allowances, interrupted, manoeuvres, note_interruption
+from referee.steps.psychology import menace, terror_test
+from referee.steps.questions.question import Asking, BadAnswer, Hint, Question, Reading
+from referee.steps.questions.units import one_unit, some_units
+from referee.steps.table import AGAIN, DONE, Action, Progress, Table
+
+_FACES = {"": Face.FRONT, "front": Face.FRONT, "f": Face.FLANK, "flank": Face.FLANK, "r": Face.REAR, "rear": Face.REAR}
+
+
+def bar_to_charging(table: Table, unit: Unit) -> str:
+    state = table.state
+    body = state.body(unit)
+    bars = {
+        "fleeing": body.has(Mark.FLEEING),
+        "already in combat": state.engaged(body),
+        "stupid this turn": body.has(Mark.STUPID) or unit.has(Mark.STUPID),
+        "just back on the table": body.has(Mark.RETURNED) or body.has(Mark.AWAY),
+        "already charging": body.text(Mark.PACE) == "charged",
+        "just joined or left a unit": unit.text(Mark.PACE) == "moved",
+        body.text(Mark.HALTED): body.has(Mark.HALTED),
+    }
+    return next((bar for bar, applies in bars.items() if applies), "")
+
+
+def able_to_charge(table: Table) -> list[Unit]:
+    state = table.state
+    has_enemy = bool(state.bodies(enemy_of(state.side)))
+    return [body for body in state.bodies(state.side) if has_enemy and not bar_to_charging(table, body)]
+
+
+def charge_target(id: str, text: str, enemies: Sequence[Unit], offered: Sequence[Unit]) -> Question[tuple[Unit, Face]]:
+    """An enemy, and after it `f` or `r` if the charge is not at its front."""
+    pick = one_unit(id, text, enemies, offered=offered)
+
+    def read(answer: str) -> Reading[tuple[Unit, Face]]:
+        numeral = answer.lower().rstrip("fr")
+        unit = pick.read(f"{numeral} {answer[len(numeral) :]}" if numeral[-1:].isdigit() else answer)
+        if unit.rest.casefold() not in _FACES:
+            raise BadAnswer("After the target, type f for its flank, r for its rear, or nothing for its front.")
+        face = _FACES[unit.rest.casefold()]
+        return Reading((unit.value, face), f"at the {face} of {unit.echo}")
+
+    example = pick.suggestions[0] if pick.suggestions else "1"
+    hints = (*pick.hints, Hint(f"{example} f", "its flank"), Hint(f"{example} r", "its rear"))
+    suggestions = (
+        *pick.suggestions,
+        *(f"{each} {face}" for face in (Face.FLANK, Face.REAR) for each in pick.suggestions),
+    )
+    return Question(id=id, text=text, read=read, hints=hints, suggestions=suggestions)
+
+
+def declare_charges(table: Table) -> Action:
+    state = table.state
+    declared = [
+        f"{state.units[each.attacker]} → {state.units[each.target]} ({each.face})" for each in state.all(Charge)
+    ]
+    able = able_to_charge(table)
+    if interrupted(table) or compelled_to_charge(table):
+        table.about("Charges", lines=[*declared, *allowances(table, charging=True)])
+        text, done = f"Declare {'another' if declared else 'a'} charge: which unit?", "no more charges"
+    else:
+        table.about("Charges and moves", lines=[*allowances(table, charging=True), *phase_reminders(table)])
+        text, done = "Declare a charge: which unit? If there are none, make your moves.", "no charges; end the phase"
+    hint = Hint(able[0].numeral, f"{able[0].name} to charge, and so on") if able else None
+    pick = one_unit(
+        "declare-charges",
+        text,
+        state.living(state.side),
+        offered=able,
+        hint=hint,
+        objection=lambda unit: bar_to_charging(table, unit),
+    )
+    verbs = [verb._replace(offered=verb.offered and not declared) for verb in manoeuvres(table)]
+    chosen = yield from menu(table, pick, verbs, done)
+    if not isinstance(chosen, Progress):
+        yield from declare(table, chosen)
+    elif chosen is DONE and interrupted(table):
+        note_interruption(table)
+    return chosen if isinstance(chosen, Progress) else AGAIN
+
+
+def ask_target(table: Table, charger: Unit, *, other_than: str = "") -> Asking[tuple[Unit, Face]]:
+    state = table.state
+    enemy = enemy_of(charger.side)
+    present = [unit for unit in state.living(enemy) if not state.body(unit).has(Mark.AWAY)]
+    offered = [body for body in state.bodies(enemy) if body.id != other_than]
+    reach = charge_reach(table.ruleset, moving_kit(table.ruleset, charger, state)).value
+    text = f"{charger.name} (reach {inches(reach)}): charge which enemy?"
+    target, face = yield from table.ask(charge_target(f"charge-target:{charger.id}", text, present, offered))
+    target = state.body(target)
+    # Loose troops form up to meet a charge from wherever it comes.
+    loose = target.started > 1 and model_kit(table.ruleset, target, state).has(Trait.SKIRMISHES)
+    return target, Face.FRONT if loose and not state.engaged(target) else face
+
+
+def declare(table: Table, charger: Unit) -> Action:
+    table.about(f"{charger.name}: charge", charger)
+    target, face = yield from ask_target(table, charger)
+    if not (yield from table.insist(charger, [bar_to_charging(table, charger)], "charge")):
+        return None
+    table.about(f"{charger.name} → {target.name}", charger, target)
+    note_interruption(table)
+    table.say(f"{charger.name} declared a charge on {f'the {face} of ' * (face is not Face.FRONT)}{target.name}.")
+    dared = yield from dares_to_charge(table, charger, target)
+    if dared and charger.host:
+        step_out(table, charger)
+    if dared:
+        table.mark(charger, Mark.PACE, Until.TURN, "charged")
+        table.put(Charge(attacker=charger.id, target=target.id, face=face))
+    return None
+
+
+def dares_to_charge(table: Table, charger: Unit, target: Unit) -> Asking[bool]:
+    felt, reason = menace(table, charger, [target]).felt, f"to charge {target.name}"
+    if felt is Dread.TERROR:
+        return (yield from terror_test(table, table.state.body(charger), reason, at_once=False))
+    if felt is Dread.FEAR and not (yield from take_test(table, charger, Trial(Roll.FEAR, reason, bad="no charge"))):
+        table.mark(charger, Mark.HALTED, Until.TURN, "too afraid to move this turn")
+        return False
+    return True
+
+
+def compelled_to_charge(table: Table) -> list[Unit]:
+    return [
+        body for body in able_to_charge(table) if model_kit(table.ruleset, body, table.state).has(Trait.MUST_CHARGE)
+    ]
+
+
+def compulsory_charges(table: Table) -> Action:
+    ruleset, state = table.ruleset, table.state
+    if not (frenzied := compelled_to_charge(table)):
+        return DONE
+    reaches = [
+        f"{body}: reach {inches(charge_reach(ruleset, moving_kit(ruleset, body, state)).value)}" for body in frenzied
+    ]
+    table.about("Units that must charge if they can", *frenzied, lines=[*reaches, *phase_reminders(table)])
+    text = "Measure now: which of these have an enemy in their arc and reach? If none, make your moves."
+    question = some_units("compulsory-charges", text, frenzied, state.army(state.side))
+    for body in (yield from table.ask(replace(question, own_line=True))):
+        yield from declare(table, body)
+    return DONE

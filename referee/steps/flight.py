@@ -1,0 +1,170 @@
+"""Fleeing, pursuing and rallying."""
+
+from collections.abc import Sequence
+
+from referee.model.effects import Roll, Trait
+from referee.model.names import listed
+from referee.rules.flight import caught, flight_dice, standard_captured
+from referee.rules.leadership import Leader, LeadershipTest, rally_test
+from referee.rules.ruling import Ruling, inches
+from referee.state.entries import Task
+from referee.state.events import Kind, Tone
+from referee.state.marks import Mark, Until
+from referee.state.units import Unit
+from referee.steps.casualties import Cause, capture_standards, destroy
+from referee.steps.contacts import disengage
+from referee.steps.formations import leave_table
+from referee.steps.kits import against, model_kit, moving_kit
+from referee.steps.leadership import Trial, take_test
+from referee.steps.psychology import stupid_move
+from referee.steps.questions.question import Asking, Option
+from referee.steps.questions.units import one_unit
+from referee.steps.rolls import Sum, roll_sum
+from referee.steps.table import DONE, Action, Progress, Table
+
+HOLD = Option("hold", "pursuers try to hold back", "h")
+OFF = Option("off", "it leaves the table")
+
+
+def rally(table: Table) -> Action | Progress:
+    for body in table.state.bodies(table.state.side):
+        if body.has(Mark.FLEEING) and not body.has(Mark.NO_RALLY):
+            return try_to_rally(table, body)
+    return DONE
+
+
+def try_to_rally(table: Table, body: Unit) -> Action:
+    ruleset = table.ruleset
+    kit = model_kit(ruleset, body, table.state)
+
+    def make(leaders: Sequence[Leader], _: bool) -> Ruling[LeadershipTest]:
+        return rally_test(ruleset, kit, leaders, models=body.models, started=body.started, musician=body.has_musician)
+
+    table.about(f"{body.name}: rally", body)
+    table.mark(body, Mark.NO_RALLY, Until.TURN)
+    table.unmark(body, Mark.FEIGNED)
+    if (yield from take_test(table, body, Trial(Roll.RALLY, good="rallied", bad="still fleeing", make=make))):
+        table.unmark(body, Mark.FLEEING, Mark.BROKEN)
+        table.mark(body, Mark.RALLIED, Until.TURN)
+        if body.has(Mark.FEIGNED) and kit.has(Trait.FEIGNS_FLIGHT):
+            table.say(f"{body.name} may reform and move this turn, but not shoot.")
+        else:
+            table.mark(body, Mark.HALTED, Until.TURN, "rallied this turn")
+            table.say(f"{body.name} may reform facing the enemy, but not move or shoot this turn.")
+    return None
+
+
+def compulsory_moves(table: Table) -> Action | Progress:
+    state = table.state
+    for body in state.bodies(state.side):
+        if body.has(Mark.FLEEING) and not body.has(Mark.FLED):
+            return flee(table, body)
+        if body.has(Mark.STUPID) and not (body.has(Mark.HALTED) or body.has(Mark.PACE) or state.engaged(body)):
+            table.mark(body, Mark.HALTED, Until.TURN, "stupid this turn")
+            table.say(f"{body.name} must blunder {inches(stupid_move(table, body))} straight ahead.", Tone.DRAMA)
+    return DONE
+
+
+def flight_and_pursuit(table: Table) -> Action | Progress:
+    state = table.state
+    runner = next((body for body in state.bodies() if body.has(Mark.FLEEING) and state.engaged(body)), None)
+    return flee(table, runner) if runner else DONE
+
+
+def owed_flight(table: Table, task: Task) -> Action | Progress:
+    body = table.state.body(table.unit(task.subject))
+    return flee(table, body) if body.has(Mark.FLEEING) else DONE
+
+
+def flee(table: Table, body: Unit) -> Action:
+    """One flight move, and the pursuit of it by any opponents who beat the unit."""
+    opponents = table.state.opponents(body)
+    table.about(f"{body.name}: flight", body, *opponents)
+    pursuers = yield from _pursuers(table, body)
+    roll = Sum(
+        "flee",
+        body.id,
+        table.work_dice("flee", flight_dice(table.ruleset, moving_kit(table.ruleset, body, table.state))),
+    )
+    while True:
+        unwilling = [unit for unit in pursuers if not table.unit(unit).has(Mark.TESTED.of(Roll.RESTRAIN))]
+        may_hold = [unit for unit in unwilling if not _compelled(table, unit, body)]
+        chase = f" {listed(unit.name for unit in pursuers)} will pursue." if pursuers else ""
+        question = roll.question(
+            table, f"{body.name}: roll {roll.dice} to flee.{chase}", lambda far: f"flees {inches(far)}"
+        )
+        offer = question.or_option(HOLD if unwilling else None, offered=bool(may_hold))
+        answer = yield from table.ask(offer.or_option(None if pursuers else OFF))
+        if answer is not HOLD:
+            break
+        pursuers = yield from _hold_back(table, body, pursuers, unwilling)
+    table.mark(body, Mark.FLED, Until.TURN)
+    if isinstance(answer, Option):
+        leave_table(table, body)
+        return None
+    distance = roll.settle(table, answer)
+    strongest = max(opponents, key=table.state.strength, default=None)
+    table.say(f"{body.name} fled {inches(distance)}" + (f" from {strongest.name}." if strongest else "."))
+    yield from _pursue(table, body, distance, pursuers)
+    return None
+
+
+def _pursuers(table: Table, runner: Unit) -> Asking[list[Unit]]:
+    """The winners free to chase this unit, the strongest first."""
+    state, found = table.state, []
+    for winner in sorted(state.opponents(runner), key=state.strength, reverse=True):
+        quarry = state.opponents(winner)
+        spent = any(winner.has(mark) for mark in (Mark.FLEEING, Mark.PURSUED, Mark.HOLDS_BACK))
+        if spent or not winner.has(Mark.WON) or not all(each.has(Mark.FLEEING) for each in quarry):
+            continue
+        if len(quarry) > 1 and not winner.has(Mark.CHASING):
+            chosen = yield from table.ask(one_unit(f"chase:{winner.id}", f"{winner.name}: chase which unit?", quarry))
+            table.mark(winner, Mark.CHASING, Until.PHASE, chosen.id)
+        if table.unit(winner).text(Mark.CHASING) in ("", runner.id):
+            found.append(winner)
+    return found
+
+
+def _compelled(table: Table, pursuer: Unit, runner: Unit) -> str:
+    return against(model_kit(table.ruleset, pursuer, table.state), runner).has(Trait.MUST_PURSUE) or ""
+
+
+def _hold_back(table: Table, runner: Unit, pursuers: list[Unit], unwilling: list[Unit]) -> Asking[list[Unit]]:
+    unit = unwilling[0]
+    if len(unwilling) > 1:
+        unit = yield from table.ask(one_unit("restrain", "Which unit tries to hold back?", unwilling))
+    if not (yield from table.insist(unit, [_compelled(table, unit, runner)], "hold back")):
+        return pursuers
+    table.mark(unit, Mark.TESTED.of(Roll.RESTRAIN), Until.PHASE)
+    if unit.has(Mark.OBSTACLE):
+        table.say(f"{unit.name} stayed behind the obstacle.")
+    elif not (yield from take_test(table, unit, Trial(Roll.RESTRAIN, good="held back", bad="must pursue"))):
+        return pursuers
+    table.mark(unit, Mark.HOLDS_BACK, Until.PHASE)
+    return [each for each in pursuers if each.id != unit.id]
+
+
+def _pursue(table: Table, runner: Unit, fled: int, pursuers: list[Unit]) -> Action:
+    ruleset, catcher = table.ruleset, None
+
+    def means(far: int) -> str:
+        return "caught" if caught(ruleset, flee=fled, pursuit=far).value else "they escape"
+
+    for unit in pursuers:
+        dice = table.work_dice("pursue", flight_dice(ruleset, moving_kit(ruleset, unit, table.state)))
+        need = fled if caught(ruleset, flee=fled, pursuit=fled).value else fled + 1
+        text = f"{unit.name}: roll {dice} to pursue. {need} or more catches {runner.name}."
+        far = yield from roll_sum(table, Sum("pursue", unit.id, dice, need=need), text, means)
+        catches = table.work("caught", Kind.YES_NO, caught(ruleset, flee=fled, pursuit=far))
+        catcher = catcher or (unit if catches else None)
+        table.mark(unit, Mark.PURSUED, Until.PHASE)
+        outcome = f"and caught {runner.name}" if catches else f"but {runner.name} escaped"
+        table.say(f"{unit.name} pursued {inches(far)} {outcome}.", Tone.DRAMA if catches else Tone.PLAIN)
+    bearers = [unit for unit in table.state.members(runner) if unit.has_standard or unit.battle_standard]
+    taken = standard_captured(standard=True, broken=runner.has(Mark.BROKEN))
+    if pursuers and bearers and table.work("standard", Kind.YES_NO, taken):
+        capture_standards(table, bearers, catcher or pursuers[0])
+    disengage(table, runner)
+    if catcher:
+        destroy(table, runner, Cause.PURSUIT, catcher)
+    return None

@@ -1,0 +1,132 @@
+"""Characters joining and leaving units, frontages, and units leaving the table."""
+
+from referee.state.events import Tone
+from referee.state.game import SETUP
+from referee.state.marks import Mark, Until
+from referee.state.units import Unit
+from referee.steps.casualties import share_marks, take_off_table
+from referee.steps.contacts import disengage
+from referee.steps.questions.choices import number
+from referee.steps.questions.question import Option
+from referee.steps.questions.units import one_unit
+from referee.steps.table import Action, Table
+
+JOIN = Option("join", "a character joins a unit", "j")
+LEAVE = Option("leave", "a character leaves one", "l")
+WIDTH = Option("width", "change a frontage", "w")
+OFF = Option("off", "a unit left the table")
+
+
+def _busy(table: Table, unit: Unit) -> str:
+    body = table.state.body(unit)
+    if body.has(Mark.FLEEING):
+        return f"{body.name} fleeing"
+    return f"{body.name} in combat" if table.state.engaged(body) else ""
+
+
+def hosts_for(table: Table, character: Unit) -> list[Unit]:
+    bodies = table.state.bodies(character.side)
+    return [body for body in bodies if not body.character and body.id != character.host and not _busy(table, body)]
+
+
+def free_characters(table: Table, side: str | None) -> list[Unit]:
+    characters = [unit for unit in table.state.living(side) if unit.character and not unit.has(Mark.AWAY)]
+    return [unit for unit in characters if not _busy(table, unit)]
+
+
+def joiners(table: Table, side: str | None) -> list[Unit]:
+    return [unit for unit in free_characters(table, side) if hosts_for(table, unit)]
+
+
+def leavers(table: Table, side: str | None) -> list[Unit]:
+    return [unit for unit in free_characters(table, side) if unit.host]
+
+
+def regiments(table: Table, side: str | None) -> list[Unit]:
+    return [body for body in table.state.bodies(side) if table.state.size(body) > 1]
+
+
+def join(table: Table, side: str | None = None) -> Action:
+    characters = [unit for unit in table.state.living(side) if unit.character]
+    question = one_unit("join", "Which character?", characters, offered=joiners(table, side))
+    character = yield from table.ask(question)
+    yield from join_character(table, character)
+    return None
+
+
+def join_character(table: Table, character: Unit) -> Action:
+    state = table.state
+    table.about(f"{character.name} joins a unit", character)
+    others = [body for body in state.bodies(character.side) if body.id != character.id]
+    text = f"{character.name}: join which unit?"
+    host = yield from table.ask(one_unit(f"join:{character.id}", text, others, offered=hosts_for(table, character)))
+    if (yield from table.insist(character, [_busy(table, character), _busy(table, host)], f"join {host.name}")):
+        if not character.host:
+            disengage(table, character)
+        for unit in (character, *state.joined(character)):
+            table.change(unit, host=host.id)
+        table.unmark(character, Mark.FLEEING, Mark.BROKEN, Mark.NO_MARCH)
+        if state.phase != SETUP:
+            table.mark(character, Mark.PACE, Until.TURN, "moved")
+        table.say(f"{character.name} joined {host.name}.")
+    return None
+
+
+def leave(table: Table, side: str | None = None) -> Action:
+    inside = [unit for unit in table.state.living(side) if unit.host]
+    character = yield from table.ask(one_unit("join:leave", "Which character?", inside, offered=leavers(table, side)))
+    if (yield from table.insist(character, [_busy(table, character)], "leave the unit")):
+        step_out(table, character)
+    return None
+
+
+def step_out(table: Table, character: Unit) -> None:
+    host = table.state.body(character)
+    table.change(character, host=None)
+    share_marks(table, host, character)
+    if table.state.phase != SETUP:
+        table.mark(character, Mark.PACE, Until.TURN, "moved")
+    table.say(f"{character.name} left {host.name}.")
+
+
+def change_width(table: Table, side: str | None = None) -> Action:
+    body = yield from table.ask(one_unit("width", "Which unit?", regiments(table, side)))
+    yield from set_width(table, body)
+    return None
+
+
+def set_width(table: Table, body: Unit) -> Action:
+    table.about(f"{body.name}: frontage", body)
+    text = f"{body.name}: how many models wide, characters included?"
+    size = table.state.size(body)
+    question = number(
+        f"width:{body.id}", text, 1, size, default=min(size, body.width), echo=lambda wide: f"{wide} wide"
+    )
+    width = yield from table.ask(question)
+    if width != body.width:
+        table.change(body, width=width)
+        table.say(f"{body.name}: now {width} wide.")
+    return None
+
+
+def may_leave_table(table: Table) -> list[Unit]:
+    return [body for body in table.state.bodies() if body.has(Mark.FLED) or body.has(Mark.PURSUED)]
+
+
+def off_table(table: Table) -> Action:
+    question = one_unit("off-table", "Which unit left the table?", table.state.bodies(), offered=may_leave_table(table))
+    leave_table(table, (yield from table.ask(question)))
+    return None
+
+
+def leave_table(table: Table, body: Unit) -> None:
+    """Fleeing troops are gone for good. Anyone else comes back next turn."""
+    if not table.unit(body).has(Mark.FLEEING):
+        disengage(table, body)
+        table.mark(body, Mark.AWAY, Until.REMOVED)
+        table.say(f"{body.name} left the table, and will return next turn.")
+        return
+    for unit in table.state.members(body)[::-1]:
+        table.change(unit, fled=True)
+        take_off_table(table, table.unit(unit))
+    table.say(f"{body.name} fled the table.", Tone.DRAMA)

@@ -1,0 +1,159 @@
+"""Taking a Leadership test. Whether the General or the battle standard is near is asked only if it would matter."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from referee.model.dice import Dice
+from referee.model.effects import Roll, Trait, Value
+from referee.rules.kit import Kit
+from referee.rules.leadership import Leader, LeadershipTest, leadership_test
+from referee.rules.ruling import Ruling, inches
+from referee.state.events import Kind, Tone
+from referee.state.marks import Mark, Until
+from referee.state.units import Unit
+from referee.steps.kits import model_kit
+from referee.steps.questions.choices import NO, YES
+from referee.steps.questions.measures import measure
+from referee.steps.questions.question import Asking, Hint, Option, Reading
+from referee.steps.rolls import Sum
+from referee.steps.table import Table
+
+WAIVE = Option("waive", "passed without a roll")
+MakeTest = Callable[[Sequence[Leader], bool], Ruling[LeadershipTest]]
+"""Works out a test from the leaders to hand and whether the battle standard is near."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    roll: Roll
+    reason: str = ""
+    good: str = "passed"
+    bad: str = "failed"
+    make: MakeTest | None = None
+    """For a test that is not simply against the best Leadership."""
+
+
+def _as_leader(name: str, kit: Kit) -> Leader:
+    return Leader(name, kit.stat(Value.LD).value, bool(kit.has(Trait.STUBBORN)))
+
+
+def _leaders_in(table: Table, body: Unit) -> list[Leader]:
+    state = table.state
+    return [
+        _as_leader(state.name(figure), model_kit(table.ruleset, unit, state, figure.part))
+        for unit in state.members(body)
+        for figure in unit.figures
+        if not (unit.has(Mark.RETIRED) and figure.part == unit.number(Mark.RETIRED))
+    ]
+
+
+def _inspiring(table: Table, side: str, *, general: bool) -> Unit | None:
+    """The General or the battle standard bearer, if in a state to inspire anyone."""
+    state = table.state
+    for unit in state.living(side):
+        absent = state.fleeing(unit) or unit.has(Mark.RETIRED) or state.body(unit).has(Mark.AWAY)
+        if (unit.general if general else unit.battle_standard) and not absent:
+            return unit
+    return None
+
+
+def _near(table: Table, body: Unit, other: Unit, kind: str, limit: float, effect: str) -> Asking[bool]:
+    if table.state.body(other).id == body.id:
+        return True
+    mark = Mark.NEAR.of(other.id)
+    if not table.unit(body).has(mark):
+        text = f"{body.name}: is {other.name} within {inches(limit)}? ({effect})"
+        question = measure(f"{kind}:{body.id}", text, limit, near="near enough", far="too far")
+        answer = yield from table.ask(replace(question, default="n") if table.cup.app else question)
+        table.mark(body, mark, Until.PHASE, answer.within)
+    return bool(table.unit(body).number(mark))
+
+
+def battle_standard_near(table: Table, body: Unit, effect: str) -> Asking[bool]:
+    bearer = _inspiring(table, body.side, general=False)
+    limit = table.ruleset.leadership.battle_standard_within
+    return bearer is not None and (yield from _near(table, body, bearer, "battle-standard-near", limit, effect))
+
+
+def take_test(table: Table, unit: Unit, trial: Trial) -> Asking[bool]:
+    """Asks for the roll, logs the outcome and says whether the test was passed."""
+    ruleset, body = table.ruleset, table.state.body(unit)
+    kit = model_kit(ruleset, unit, table.state)
+    make = trial.make or (lambda leaders, _: leadership_test(ruleset, kit, trial.roll, leaders))
+    leaders = _leaders_in(table, body)
+    ruling = helped = make(leaders, False)
+    if general := _inspiring(table, body.side, general=True):
+        helped = make([*leaders, _as_leader("the General", model_kit(ruleset, general, table.state))], False)
+
+    def general_near() -> Asking[bool]:
+        effect = f"the General's Leadership makes it {helped.value.target} or less"
+        limit = ruleset.leadership.general_within
+        return general is not None and (yield from _near(table, body, general, "general-near", limit, effect))
+
+    known = general is not None and table.unit(body).has(Mark.NEAR.of(general.id))
+    if helped.value != ruling.value and (known or ruling.value.certain is False):
+        ruling = helped = helped if (yield from general_near()) else ruling
+    heading = f"{unit.name}: {trial.roll} test" + (f" ({trial.reason})" if trial.reason else "")
+    test = ruling.value
+    if test.certain is not None and table.work("automatic", Kind.YES_NO, Ruling(True, ruling.reasons)):
+        return _conclude(table, heading, ", ".join(ruling.reasons), trial, test.certain)
+    target = table.work(trial.roll, Kind.TOTAL, Ruling(test.target, ruling.reasons))
+    attempt = _Attempt(unit, trial, test, target, helped.value.target if target == test.target else target)
+    passed, story = yield from attempt.roll(table, f"{heading}.", general_near)
+    reroll = test.reroll
+    if passed is False and not reroll and make(leaders, True).value.reroll:
+        near = yield from battle_standard_near(table, body, "the battle standard allows a re-roll")
+        reroll = "battle standard" if near else None
+    if passed is False and reroll:
+        passed, again = yield from attempt.roll(table, f"{heading}: re-roll ({reroll}).", general_near)
+        story = f"{story}, then {again}"
+    return _conclude(table, heading, story, trial, bool(passed))
+
+
+def _conclude(table: Table, heading: str, story: str, trial: Trial, passed: bool) -> bool:
+    outcome = (trial.good if passed else trial.bad).capitalize()
+    table.say(f"{heading}{f': {story}' if story else ''}. {outcome}.", Tone.PLAIN if passed else Tone.DRAMA)
+    return passed
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    unit: Unit
+    trial: Trial
+    test: LeadershipTest
+    target: int
+    with_general: int
+
+    def roll(
+        self, table: Table, heading: str, general_near: Callable[[], Asking[bool]]
+    ) -> Asking[tuple[bool | None, str]]:
+        """Whether it passed, and the story. None is a failure that the player declared, which is final."""
+        test, trial = self.test, self.trial
+        roll = Sum(trial.roll, self.unit.id, Dice(test.dice), need=self.target, keep=test.keep)
+        dice = f"{roll.dice}" + (f" and add the lowest {test.keep}" if test.dice > test.keep else "")
+        helped = f" ({self.with_general} near the General)" if self.with_general > self.target else ""
+        question = roll.question(table, f"{heading} Roll {dice}: {self.target} or less passes{helped}.", self._means)
+        verdicts = question.also(self._read_verdict, Hint("y/n", f"{trial.good}/{trial.bad}"))
+        answer = yield from table.ask(verdicts.or_option(WAIVE, offered=False))
+        if isinstance(answer, Option):
+            table.say(f"{self.unit.name}: the players waived the {trial.roll} test.", Tone.BY_HAND)
+            return True, ""
+        if isinstance(answer, bool):
+            return answer or None, ""
+        total = roll.settle(table, answer)
+        if self.target < total <= self.with_general and (yield from general_near()):
+            return True, f"{total} against the General's {self.with_general}"
+        return total <= self.target, f"{total} against {self.target}"
+
+    def _means(self, total: int) -> str:
+        if total <= self.target:
+            return self.trial.good
+        return f"{self.trial.good} only near the General" if total <= self.with_general else self.trial.bad
+
+    def _read_verdict(self, answer: str) -> Reading[bool] | None:
+        passed = answer.casefold() in YES
+        return (
+            Reading(passed, self.trial.good if passed else self.trial.bad)
+            if passed or answer.casefold() in NO
+            else None
+        )

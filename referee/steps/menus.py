@@ -1,0 +1,51 @@
+"""The menu that a phase rests on: a main choice, some side options, and Enter to move on."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from referee.steps.questions.choices import bare_menu, or_done
+from referee.steps.questions.question import Asking, Option, Question
+from referee.steps.table import AGAIN, DONE, Action, Progress, Table
+
+T = TypeVar("T")
+
+
+class Verb(NamedTuple):
+    option: Option
+    run: Callable[[Table], Action]
+    offered: object = True
+    """If false it is left out of the hints, but still works."""
+
+
+def menu(table: Table, question: Question[T], verbs: Sequence[Verb], done: str) -> Asking[T | Progress]:
+    """Gives the main choice; or AGAIN once a verb has run; or DONE for Enter."""
+    offer: Question[Any] = question
+    for verb in verbs:
+        offer = offer.or_option(verb.option, offered=bool(verb.offered))
+    answer = yield from table.ask(or_done(offer, done))
+    if answer is None:
+        return DONE
+    for verb in verbs:
+        if answer is verb.option:
+            yield from verb.run(table)
+            return AGAIN
+    chosen: T = answer
+    return chosen
+
+
+def verbs_only(table: Table, id: str, text: str, verbs: Sequence[Verb], done: str) -> Action:
+    return (yield from menu(table, bare_menu(id, text), verbs, done))
+
+
+def phase_reminders(table: Table) -> list[str]:
+    return [line for phase in table.ruleset.phases if phase.name == table.state.playing for line in phase.reminders]
+
+
+def pause(table: Table) -> Action | Progress:
+    """Stops once in a phase that has asked nothing, so that no phase slips by unseen."""
+    return DONE if table.state.asked else _pause(table)
+
+
+def _pause(table: Table) -> Action:
+    table.about("Nothing is due", lines=phase_reminders(table))
+    return (yield from verbs_only(table, "pause", "Nothing to do in this phase.", [], "next phase"))

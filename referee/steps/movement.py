@@ -1,0 +1,58 @@
+"""The remaining moves. They are not recorded, so this only shows what each unit may do."""
+
+from referee.rules.movement import charge_reach, march_distance, may_march, move_distance
+from referee.rules.ruling import inches
+from referee.state.marks import Mark, Until
+from referee.steps import formations
+from referee.steps.kits import moving_kit
+from referee.steps.menus import Verb, phase_reminders, verbs_only
+from referee.steps.table import DONE, Action, Progress, Table
+
+
+def allowances(table: Table, *, charging: bool) -> list[str]:
+    """How far each unit that is free to move may go, like with like."""
+    ruleset, state = table.ruleset, table.state
+    groups: dict[str, list[str]] = {}
+    for body in state.bodies(state.side):
+        held = any(body.has(mark) for mark in (Mark.FLEEING, Mark.HALTED, Mark.STUPID))
+        if held or state.engaged(body) or body.text(Mark.PACE) == "charged":
+            continue
+        kit = moving_kit(ruleset, body, state)
+        marching = may_march(ruleset, kit, blocked=body.has(Mark.NO_MARCH)).value
+        paces = [
+            f"Move {inches(move_distance(ruleset, kit).value)}",
+            f"march {inches(march_distance(ruleset, kit, allowed=True).value)}" if marching else "no march",
+            *([f"charge {inches(charge_reach(ruleset, kit).value)}"] if charging else []),
+        ]
+        groups.setdefault(", ".join(paces), []).append(body.numeral)
+    return [f"{paces}: {' '.join(numerals)}" for paces, numerals in groups.items()]
+
+
+def manoeuvres(table: Table) -> list[Verb]:
+    side = table.state.side
+    return [
+        Verb(formations.JOIN, lambda table: formations.join(table, side), formations.joiners(table, side)),
+        Verb(formations.LEAVE, lambda table: formations.leave(table, side), formations.leavers(table, side)),
+        Verb(formations.WIDTH, lambda table: formations.change_width(table, side), formations.regiments(table, side)),
+    ]
+
+
+def note_interruption(table: Table) -> None:
+    """Something comes between the declarations and the remaining moves, so those get a prompt of their own."""
+    table.mark(table.state.side, Mark.INTERRUPTED, Until.PHASE)
+
+
+def interrupted(table: Table) -> bool:
+    state = table.state
+    compelled = any(body.has(Mark.FLEEING) or body.has(Mark.STUPID) for body in state.bodies(state.side))
+    return compelled or state.sides[state.side].has(Mark.INTERRUPTED)
+
+
+def remaining_moves(table: Table) -> Action | Progress:
+    return _remaining_moves(table) if interrupted(table) else DONE
+
+
+def _remaining_moves(table: Table) -> Action:
+    table.about("Remaining moves", lines=[*allowances(table, charging=False), *phase_reminders(table)])
+    verbs = [*manoeuvres(table), Verb(formations.OFF, formations.off_table, formations.may_leave_table(table))]
+    return (yield from verbs_only(table, "remaining-moves", "Make the remaining moves.", verbs, "end the phase"))

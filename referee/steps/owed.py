@@ -1,0 +1,58 @@
+"""Recording what one unit's fate demands of others, to be run as actions of their own."""
+
+from referee.model.effects import Roll
+from referee.rules.panic import Cause
+from referee.state.entries import Charge, Task
+from referee.state.game import State
+from referee.state.marks import Mark, Until
+from referee.state.units import Unit
+from referee.steps.kits import model_kit
+from referee.steps.table import DONE, Progress, Table
+
+PANIC = "panic"
+PANIC_NEARBY = "panic-nearby"
+FLIGHT = "flight"
+HITS = "hits"
+TEST = "test"
+LATE = "late"
+
+
+def _owes_panic(state: State, body: Unit) -> bool:
+    return any(task.kind == PANIC and task.subject == body.id for task in state.all(Task))
+
+
+def can_panic(table: Table, body: Unit) -> bool:
+    """A unit takes one panic test in a phase, and none while it flees."""
+    body = table.unit(body)
+    spared = body.has(Mark.FLEEING) or body.has(Mark.TESTED.of(Roll.PANIC)) or _owes_panic(table.state, body)
+    return body.alive and not spared and not model_kit(table.ruleset, body, table.state).passes(Roll.PANIC)
+
+
+def owe_panic(table: Table, body: Unit, reason: str, *, now: bool = True, runs_later: bool = False) -> None:
+    """With `runs_later`, a unit that fails moves among the compulsory moves rather than at once."""
+    if can_panic(table, body):
+        table.put(Task(kind=PANIC, subject=body.id, reason=reason, now=now, details={"runs_later": int(runs_later)}))
+
+
+def alarm_friends(table: Table, lost: Unit, cause: Cause, *, strength: int = 0, now: bool = False) -> None:
+    """Friends near this unit must test. Units lost the same way are asked about together."""
+    task = Task(kind=PANIC_NEARBY, subject=lost.side, reason=cause, now=now)
+    earlier = table.state.entries.get(task.key)
+    others = str(earlier.details["units"]).split() if isinstance(earlier, Task) else []
+    table.put(task, details={"units": " ".join(dict.fromkeys([*others, lost.id])), "strength": strength})
+
+
+def take_flight(table: Table, body: Unit, *, at_once: bool) -> None:
+    """The unit is fleeing from now on. It runs at once, or else when its phase moves the fleeing."""
+    table.mark(body, Mark.FLEEING, Until.REMOVED)
+    table.mark(body, Mark.NO_RALLY, Until.TURN)
+    table.drop(*(charge for charge in table.state.all(Charge) if charge.attacker == body.id))
+    if at_once:
+        table.put(Task(kind=FLIGHT, subject=body.id))
+
+
+def owed_tests(table: Table) -> Progress:
+    """Everything that was waiting for the end of the phase falls due."""
+    for task in table.state.all(Task):
+        table.put(task, now=True)
+    return DONE

@@ -1,0 +1,91 @@
+"""Victory points, kept up to date as if the game ended now, and the result."""
+
+from referee.model.names import counted
+from referee.model.ruleset import Ruleset
+from referee.rules.ruling import Ruling
+from referee.rules.victory import outcome, points_conceded
+from referee.state.events import Ended, Kind, Scored, Tone
+from referee.state.game import Points, State, enemy_of
+from referee.state.marks import Mark, Until
+from referee.state.units import Unit
+from referee.steps.questions.choices import number
+from referee.steps.table import DONE, Action, Progress, Table
+
+_QUARTERS = 4
+
+
+def _conceded_by(ruleset: Ruleset, state: State, unit: Unit) -> list[Points]:
+    single = unit.started == 1
+    started = unit.troops.wounds_each if single else unit.started
+    left = (unit.troops.wounds_left if single else unit.models) * unit.alive
+    fleeing = state.fleeing(unit)
+    ruling = points_conceded(ruleset, cost=unit.points, started=started, left=left, fleeing=fleeing)
+    lines = [Points(reason=f"{unit.name} {ruling.reasons[0]}", points=ruling.value)] if ruling.value else []
+    if unit.general and (fleeing or not left):
+        lines.append(Points(reason="the enemy General", points=ruleset.victory.general))
+    return lines
+
+
+def score(ruleset: Ruleset, state: State, side: str) -> tuple[Points, ...]:
+    victory, marks = ruleset.victory, state.sides[side]
+    lines = [line for unit in state.army(enemy_of(side)) for line in _conceded_by(ruleset, state, unit)]
+    for trophy in (trophy for unit in state.army(side) for trophy in unit.trophies):
+        banner = (
+            "the battle standard"
+            if trophy.battle_standard
+            else f"the standard of {state.units[trophy.taken_from].name}"
+        )
+        lines.append(
+            Points(reason=banner, points=victory.battle_standard if trophy.battle_standard else victory.standard)
+        )
+    if quarters := marks.number(Mark.QUARTERS):
+        lines.append(Points(reason=counted(quarters, "table quarter"), points=quarters * victory.quarter))
+    return (*lines, *(Points(reason=reason, points=points) for reason, points in marks.numbers(Mark.BONUS).items()))
+
+
+def update_score(table: Table) -> None:
+    for side in table.state.sides.values():
+        if (lines := score(table.ruleset, table.state, side.letter)) != side.score:
+            table.emit(Scored(side=side.letter, score=lines))
+
+
+def table_quarters(table: Table) -> Action:
+    state, least = table.state, table.ruleset.victory.quarter_strength
+    if any(side.has(Mark.CONCEDED) for side in state.sides.values()):
+        return DONE
+    table.about(
+        "Table quarters",
+        lines=[f"A quarter is held by a steady unit of unit strength {least}+, with no steady enemy in it."],
+    )
+    free = _QUARTERS
+    for side in state.sides.values():
+        holders = [
+            body for body in state.bodies(side.letter) if not body.has(Mark.FLEEING) and state.strength(body) >= least
+        ]
+        if most := min(free, len(holders)):
+            text = f"{side.name}: how many table quarters does it hold?"
+            held = yield from table.ask(number(f"table-quarters:{side.letter}", text, 0, most, default=0))
+            table.mark(side.letter, Mark.QUARTERS, Until.REMOVED, held)
+            free -= held
+    return DONE
+
+
+def result(table: Table) -> Progress:
+    update_score(table)
+    state = table.state
+    table.about("The result")
+    leader, trailer = sorted(state.sides.values(), key=lambda side: side.victory_points, reverse=True)
+    if loser := next((side for side in state.sides.values() if side.has(Mark.CONCEDED)), None):
+        winner = state.sides[enemy_of(loser.letter)]
+        ended = Ended(winner=winner.letter, result=f"{winner.name} won: {loser.name} conceded")
+    else:
+        size = max(sum(unit.points for unit in state.army(side)) for side in state.sides)
+        ruling = outcome(table.ruleset, margin=leader.victory_points - trailer.victory_points, size=size)
+        names = ["draw", *(each.name for each in table.ruleset.victory.outcomes)]
+        name = table.work("result", Kind.CHOICE, Ruling(ruling.value or "draw", ruling.reasons), names)
+        tally = f"{leader.victory_points} to {trailer.victory_points}"
+        text = f"A draw, {tally}" if name == "draw" else f"{leader.name} won a {name}, {tally}"
+        ended = Ended(winner=None if name == "draw" else leader.letter, result=text)
+    table.say(f"{ended.result}.", Tone.HEADING)
+    table.emit(ended)
+    return DONE

@@ -1,0 +1,106 @@
+"""Before the first turn: the armies, their deployment and what the players agree."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from referee.model.army import Army
+from referee.model.effects import Trait
+from referee.model.names import listed, name_key
+from referee.state.events import SideJoined, TermsAgreed, Tone, UnitAdded
+from referee.state.game import Side, Terms, enemy_of
+from referee.state.marks import Mark, Until
+from referee.state.units import Unit
+from referee.steps import formations
+from referee.steps.kits import model_kit
+from referee.steps.menus import Verb, verbs_only
+from referee.steps.muster import muster_unit
+from referee.steps.questions.choices import choice, number
+from referee.steps.questions.question import Option
+from referee.steps.questions.units import some_units
+from referee.steps.table import DONE, Action, Table
+
+_LONGEST_GAME = 50
+
+
+def set_table(table: Table, armies: Sequence[Army]) -> None:
+    table.emit(TermsAgreed(terms=Terms(turns=table.ruleset.muster.turns)))
+    for letter, army in zip("AB", armies, strict=True):
+        table.emit(SideJoined(side=Side(letter=letter, name=army.name)))
+        for numeral, entry in enumerate(army.unit, 1):
+            table.emit(UnitAdded(unit=muster_unit(table.ruleset, entry, f"{letter}{numeral}", army)))
+    table.say(" v ".join(f"{army.name} ({army.points:g} points)" for army in armies), Tone.HEADING)
+
+
+def deployment(table: Table) -> Action:
+    ruleset, state = table.ruleset, table.state
+    optional = [phase for phase in ruleset.phases if phase.optional]
+    without = [phase.title.lower() for phase in optional if phase.name in state.terms.skipped]
+    lines = [f"{state.terms.turns} turns each" + (f", without {listed(without)}." if without else ".")]
+    for side in state.sides:
+        widths = [f"{body.id} {body.width}" for body in formations.regiments(table, side) if _ranked(table, body)]
+        lines += [f"Frontages: {', '.join(widths)}"] if widths else []
+    if scouts := [str(unit) for unit in state.living() if model_kit(ruleset, unit).has(Trait.SCOUTS)]:
+        held = ruleset.find(Trait.SCOUTS)
+        lines.append(f"Scouts: {listed(scouts)}. {held.rule.summary if held else ''}")
+    table.about("Deployment", lines=lines)
+    verbs = [
+        Verb(formations.JOIN, formations.join, formations.joiners(table, None)),
+        Verb(formations.LEAVE, formations.leave, formations.leavers(table, None)),
+        Verb(formations.WIDTH, formations.change_width, formations.regiments(table, None)),
+        Verb(Option("turns", "game length", "t"), game_length),
+    ]
+    for phase in optional:
+        meaning = f"play {'with' if phase.name in state.terms.skipped else 'without'} {phase.title.lower()}"
+        verbs.append(Verb(Option(phase.name, meaning), lambda table, name=phase.name: _toggle(table, name)))  # type: ignore[misc]
+    text = "Deploy both armies. Do any characters start in units, or any frontages differ?"
+    return (yield from verbs_only(table, "deployment", text, verbs, "ready"))
+
+
+def _ranked(table: Table, body: Unit) -> bool:
+    return not model_kit(table.ruleset, body).has(Trait.SKIRMISHES)
+
+
+def _agree(table: Table, **changes: object) -> None:
+    table.emit(TermsAgreed(terms=table.state.terms.model_copy(update=changes)))
+
+
+def game_length(table: Table) -> Action:
+    state = table.state
+    text = "How many turns for each player?"
+    question = number("turns", text, max(1, state.turn), _LONGEST_GAME, default=state.terms.turns)
+    turns = yield from table.ask(replace(question, suggestions=tuple(map(str, range(max(4, state.turn), 8)))))
+    _agree(table, turns=turns)
+    table.say(f"The game lasts {turns} turns.")
+    return None
+
+
+def _toggle(table: Table, phase: str) -> Action:
+    skipped = table.state.terms.skipped
+    _agree(table, skipped=tuple(name for name in (*skipped, phase) if name != phase or phase not in skipped))
+    table.say(f"Playing {'with' if phase in skipped else 'without'} {phase}.")
+    yield from ()
+    return None
+
+
+def hated_foes(table: Table) -> Action:
+    """A list can name whom its troops hate, but only the players know whether that is who they face."""
+    state = table.state
+    for side in state.sides:
+        foes = {name_key(foe): foe for unit in state.living(side) for foe in model_kit(table.ruleset, unit).hated_foes}
+        enemy = state.sides[enemy_of(side)]
+        for key, foe in foes.items():
+            if foe:
+                table.about(f"Hatred of {foe}")
+                text = f"{state.sides[side].name} has troops that hate {foe}. Which units of {enemy.name} are {foe}?"
+                army = state.living(enemy.letter)
+                for unit in (yield from table.ask(some_units(f"hated:{side}:{key}", text, army, army))):
+                    table.mark(unit, Mark.KIND.of(key), Until.REMOVED)
+    return DONE
+
+
+def first_turn(table: Table) -> Action:
+    table.about("First turn", lines=["Roll off, +1 for whoever finished deploying first. The winner chooses."])
+    sides = [Option(side.letter.lower(), side.name) for side in table.state.sides.values()]
+    first = yield from table.ask(choice("first-turn", "Who takes the first turn?", sides, default=sides[0]))
+    _agree(table, first=first.word.upper())
+    return DONE
