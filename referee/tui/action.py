@@ -87,10 +87,8 @@ def _worked(row: Working, names: int, values: int, width: int, *, latest: bool) 
     brief = spread(lead + reasons, rolled, width)
     if lead.cell_len + reasons.cell_len + rolled.cell_len + bool(rolled) <= width:
         return [brief], brief
-    if lead.cell_len > width // 2:
-        return [spread(lead, rolled, width), *wrap(reasons, width, "  ")], brief
-    first, *rest = wrap(reasons, width - rolled.cell_len - bool(rolled), lead)
-    return [spread(first, rolled, width), *rest], brief
+    beneath = [spread(lead, rolled, width), *wrap(reasons, width, "  ")]
+    return beneath if rolled else min(wrap(reasons, width, lead), beneath, key=len), brief
 
 
 def _under_way(state: State, width: int) -> Rows:

@@ -25,7 +25,7 @@ _SCREEN_WORDS = {
     "theme": "light or dark",
     "warnings": "what the army lists were warned of",
 }
-_KEY_ORDER = ("f1", "ctrl+z", "ctrl+o", "f2", "f3", "f4", "ctrl+p", "ctrl+q", "ctrl+y", "ctrl+t")
+_KEY_ORDER = ("f1", "ctrl+z", "ctrl+o", "f2", "f3", "ctrl+p", "ctrl+q", "f4", "ctrl+y", "ctrl+t")
 _KEYS = (Hint("?", "why"), *(Hint(SHORTCUTS[key].label, SHORTCUTS[key].typed.strip()) for key in _KEY_ORDER))
 _OVER_HINTS = (Hint("log", "read the game back"), Hint("undo", "take back the last answer"), Hint("quit", "leave"))
 

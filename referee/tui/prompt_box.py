@@ -23,7 +23,7 @@ class Asking:
 
 def draw_prompt(asking: Asking, line: Line, remark: Text, width: int, *, roomy: bool) -> Rows:
     """`remark` is the echo of the line, or else the last error or message."""
-    inner = width - 2
+    inner = width - 3
     question = wrap(plain(asking.question, "strong"), inner)
     answer = _answer_rows(line, remark, inner)
     hints = flow((_hint(hint, "key", "") for hint in asking.hints), inner)
@@ -31,8 +31,9 @@ def draw_prompt(asking: Asking, line: Line, remark: Text, width: int, *, roomy: 
     if roomy:
         # Spare rows absorb a long echo or a second row of hints, so that the line stays where the eye left it.
         rows = [Text(), *question, *exactly([*answer, *hints], max(3, len(answer) + len(hints)))]
-    keys = flow((_hint(hint, "bold", "quiet") for hint in asking.keys), inner, gap="   " if width >= 110 else "  ")
-    return [*(filled(row, width, "band") for row in indent(rows)), *indent(keys[:1])]
+    keys = flow((_hint(hint, "bold", "quiet") for hint in asking.keys), width - 1, gap="   " if width >= 110 else "  ")
+    # The edge sets the prompt apart where there is no colour to do it.
+    return [*(filled(Text.assemble(("▌ ", "key"), row), width, "band") for row in rows), *indent(keys[:1])]
 
 
 def _answer_rows(line: Line, remark: Text, width: int) -> Rows:

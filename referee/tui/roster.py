@@ -13,6 +13,8 @@ from referee.tui.rows import Rows, cut, filled, fit, plain, spread
 
 _NARROW = 30
 _SMALLEST_CELL = 7
+_BAR_CELLS = 5
+_GAUGE = "▁▂▃▄▅▆"
 _WORD_STYLES = {"fleeing": "bad", "engaged": "key", "stupid": "warning", "afraid": "warning", "duelling": "key"}
 
 
@@ -73,14 +75,17 @@ def _row(state: State, unit: Unit, chosen: Collection[str], width: int, *, with_
         name.stylize(next((_WORD_STYLES[word] for word in state.status(unit) if word in _WORD_STYLES), ""))
         return number + spread(name, plain(str(unit.models) if room > 9 else "", "quiet"), room + 1)
     status = _status(state, unit) if with_words else []
+    if width < _NARROW and unit.id in chosen:
+        # The diagram says so, and the name needs the room.
+        status = [word for word in status if word != "engaged"]
     return number + spread(name, _strength(unit, status, room, name.cell_len, narrow=width < _NARROW), room)
 
 
 def _strength(unit: Unit, status: Sequence[str], room: int, name_width: int, *, narrow: bool) -> Text:
     """The bar and the count. State words take the bar's place unless there is room for both."""
-    count = str(unit.troops.wounds_left if unit.started == 1 else unit.models) if narrow else strength_text(unit)
+    count = str(_left_of(unit)[0]) if narrow else strength_text(unit)
     tail = plain(f"{count:>{2 if narrow else 5}}", "quiet")
-    bar = _bar(unit, 3 if narrow else 5)
+    bar = _gauge(unit) if narrow else _bar(unit)
     if not status:
         return Text.assemble(bar, " ", tail)
     words = _styled(status)
@@ -90,16 +95,27 @@ def _strength(unit: Unit, status: Sequence[str], room: int, name_width: int, *, 
     return Text.assemble(words if words.cell_len <= space else cut(_styled(status[:1]), space), " ", tail)
 
 
-def _bar(unit: Unit, cells: int) -> Text:
-    left, whole = (
-        (unit.troops.wounds_left, unit.troops.wounds_each) if unit.started == 1 else (unit.models, unit.started)
-    )
-    style = side_style(unit.side)
-    if unit.started == 1 and whole <= cells:
-        return fit(Text.assemble(("♥" * left, style), ("♡" * (whole - left), "faint")), cells)
-    # Any loss shows, and so does any survivor.
-    full = cells if left >= whole else max(1, min(cells - 1, round(cells * left / whole)))
-    return Text.assemble(("■" * full, style), ("·" * (cells - full), "faint"))
+def _left_of(unit: Unit) -> tuple[int, int]:
+    return (unit.troops.wounds_left, unit.troops.wounds_each) if unit.started == 1 else (unit.models, unit.started)
+
+
+def _share(unit: Unit, steps: int) -> int:
+    """Any loss shows, and so does any survivor."""
+    left, whole = _left_of(unit)
+    return steps if left >= whole else max(1, min(steps - 1, round(steps * left / whole)))
+
+
+def _bar(unit: Unit) -> Text:
+    left, whole = _left_of(unit)
+    if unit.started == 1 and whole <= _BAR_CELLS:
+        return fit(Text.assemble(("♥" * left, side_style(unit.side)), ("♡" * (whole - left), "faint")), _BAR_CELLS)
+    full = _share(unit, _BAR_CELLS)
+    return Text.assemble(("■" * full, side_style(unit.side)), ("·" * (_BAR_CELLS - full), "faint"))
+
+
+def _gauge(unit: Unit) -> Text:
+    """The bar in a single cell."""
+    return plain("♥" if unit.started == 1 else _GAUGE[_share(unit, len(_GAUGE)) - 1], side_style(unit.side))
 
 
 def _status(state: State, unit: Unit) -> list[str]:
