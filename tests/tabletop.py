@@ -1,0 +1,91 @@
+"""A game that tests play by typing, as a player would."""
+
+from referee.game.saves import load_armies, new_game, resume_game
+
+MAN = 'profile = "4 3 3 3 3 1 3 1 7"'
+HORSE = 'mount = { name = "Horse", profile = "8 3 0 3 3 1 3 1 5" }'
+
+
+def unit(name, *keys, profile="4 3 3 3 3 1 3 1 7", models=1, points=100):
+    """One entry of an army list. `keys` are further lines of TOML."""
+    lines = [f'name = "{name}"', f'profile = "{profile}"', f"models = {models}", f"points = {points}", *keys]
+    return "[[unit]]\n" + "\n".join(lines) + "\n"
+
+
+def hero(name, *keys, profile="4 5 4 4 4 2 5 3 8", points=100):
+    return unit(name, 'type = "character"', *keys, profile=profile, points=points)
+
+
+class Match:
+    def __init__(self, folder, red, blue, *, ruleset="whfb6", seed=1, app_dice=False):
+        """`red` and `blue` are lists of entries, or the names of army lists."""
+        names = []
+        for name, army in (("Red", red), ("Blue", blue)):
+            path = folder / f"{name}.toml"
+            if not isinstance(army, str):
+                path.write_text(f'name = "{name}"\n' + "\n".join(army), encoding="utf-8")
+            names.append(army if isinstance(army, str) else str(path))
+        self.game = new_game(load_armies(names, ruleset), path=folder / "game.jsonl", seed=seed, app_dice=app_dice)
+        self.keys = 0
+
+    def type(self, *lines):
+        """Each line must be accepted."""
+        for line in lines:
+            question = self.game.prompt
+            reply = self.game.submit(line)
+            assert reply.error is None, f"{line!r} at {question and question.text!r}: {reply.error}"
+            assert self.kind != "stuck", self.text
+            self.keys += len(line) + 1
+        return self
+
+    def answer(self, kind, line):
+        """Checks what kind of question is open, and answers it."""
+        assert self.kind == kind, self.text
+        return self.type(line)
+
+    def refuse(self, line):
+        """The line must be rejected and change nothing. Gives the message."""
+        before = (self.game.moment, self.game.prompt, self.game.path.read_bytes())
+        error = self.game.submit(line).error
+        assert error, f"{line!r} was accepted"
+        assert (self.game.moment, self.game.prompt, self.game.path.read_bytes()) == before
+        return error
+
+    def enter_until(self, kind, side=None):
+        """Takes every default as far as this kind of question, in that side's turn if one is given."""
+        for _ in range(200):
+            if self.kind == kind and side in (None, self.state.side):
+                return self
+            self.type("")
+        raise AssertionError(f"no {kind} question came")
+
+    def reopen(self):
+        self.game.close()
+        self.game = resume_game(self.game.path)
+        return self
+
+    @property
+    def state(self):
+        return self.game.state
+
+    @property
+    def kind(self):
+        return self.game.prompt.id.partition(":")[0] if self.game.prompt else None
+
+    @property
+    def text(self):
+        return self.game.prompt.text if self.game.prompt else self.state.result
+
+    @property
+    def working(self):
+        return {row.name: row.value for row in self.game.prompt.working}
+
+    @property
+    def log(self):
+        return "\n".join(line.text for line in self.game.log())
+
+    def __getitem__(self, name):
+        return self.state.units[name]
+
+    def status(self, name):
+        return self.state.status(self[name])
