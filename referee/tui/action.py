@@ -1,5 +1,6 @@
 """The middle panel: the open action with its working or, once the game is over, the result."""
 
+import re
 from collections.abc import Sequence
 
 from rich.cells import cell_len
@@ -11,35 +12,51 @@ from referee.state.game import State
 from referee.state.units import Unit
 from referee.tui.diagram import draw_combat
 from referee.tui.palette import side_style
-from referee.tui.rows import Rows, cut, fit, flow, plain, spread, wrap
+from referee.tui.rows import Rows, fit, flow, hang, plain, spread, wrap
 
 _SMALLEST_DIAGRAM = 3
+_NUMBERED = re.compile(r"\d+  ")
+_THE_REST = "… F5 shows it all"
 
 
-def action_title(state: State, prompt: Prompt | None) -> str:
+def action_title(prompt: Prompt | None) -> str:
     return prompt.scene.title if prompt else "The result"
 
 
-def has_action(state: State, prompt: Prompt | None) -> bool:
-    return not prompt or bool(prompt.scene.lines or prompt.working or _fighter(state, prompt))
+def rows_needed(state: State, prompt: Prompt | None, width: int) -> int:
+    """With fewer rows than this, something is left out."""
+    if not prompt:
+        return len(_result(state, width, None))
+    picture = _SMALLEST_DIAGRAM if _fighter(state, prompt) else 0
+    return picture + len(_scene(prompt, width)) + len(prompt.working) + bool(prompt.working)
 
 
 def draw_action(state: State, prompt: Prompt | None, width: int, height: int) -> Rows:
     if not prompt:
         return _result(state, width, height)
-    lines = [row for line in prompt.scene.lines for row in wrap(plain(line), width)]
-    fighter = _fighter(state, prompt)
-    # The diagram keeps to about half of the panel, so that it holds still while the working grows.
-    room = min(height * 3 // 5, max(_SMALLEST_DIAGRAM, height - len(lines) - len(prompt.working) - 2))
+    lines, fighter = _scene(prompt, width), _fighter(state, prompt)
+    # The diagram keeps to about half of the panel, so that it holds still from one roll to the next.
+    room = min(height * 3 // 5, max(_SMALLEST_DIAGRAM, height - len(lines) - len(prompt.working) - 1))
     picture = draw_combat(state, fighter, prompt.scene.units, width, room) if fighter else []
-    if len(picture) + len(lines) + min(2, len(prompt.working)) > height:
-        picture = []
-    working = _working(prompt.working, width, max(1, height - len(picture) - len(lines)))
+    # However long the scene's lines are, each value keeps a row.
+    for_working = max(height - len(picture) - len(lines), min(len(prompt.working), height - len(picture) - 1))
+    working = _working(prompt, width, for_working)
     lines = _shortened(lines, height - len(picture) - len(working))
-    blocks = [block for block in (picture, lines, working) if block]
-    if not (fighter or working):
-        blocks += filter(None, [_shortened(_under_way(state, width), height - len(lines) - 1)])
-    return _spaced(blocks, height)
+    blocks = [picture, lines, working]
+    if not (fighter or working) and len(others := _under_way(state, width)) < height - len(lines):
+        blocks.append(others)
+    return _spaced([block for block in blocks if block], height)
+
+
+def _scene(prompt: Prompt, width: int) -> Rows:
+    """A line goes on indented, so that each can be told from the next."""
+    rows = []
+    for line in prompt.scene.lines:
+        if numbered := _NUMBERED.match(line):
+            rows += wrap(plain(line[numbered.end() :]), width, plain(numbered[0][:-1], "key"))
+        else:
+            rows += hang(plain(line), width)
+    return rows
 
 
 def _fighter(state: State, prompt: Prompt) -> Unit | None:
@@ -61,26 +78,31 @@ def _spaced(blocks: Sequence[Rows], height: int) -> Rows:
 
 
 def _shortened(rows: Rows, height: int) -> Rows:
-    return rows if len(rows) <= height else [*rows[: height - 1], plain("…", "quiet")] if height > 0 else []
+    return rows if len(rows) <= height else [*rows[: height - 1], plain(_THE_REST, "key")] if height > 0 else []
 
 
-def _working(working: Sequence[Working], width: int, height: int) -> Rows:
-    """When it does not all fit, the oldest values lose the ends of their reasons, and then go."""
+def _working(prompt: Prompt, width: int, height: int) -> Rows:
+    """When it does not all fit, the values furthest from the question lose the ends of their reasons, and then go."""
+    working, kind = prompt.working, prompt.id.partition(":")[0]
+    asked = max((index for index, row in enumerate(working) if row.name == kind), default=None)
     names = min(width // 3, max((cell_len(row.name) for row in working), default=0))
-    values = min(5, max((cell_len(row.value) for row in working), default=0))
-    entries = [_worked(row, names, values, width, latest=row is working[-1]) for row in working]
+    values = min(4, max((cell_len(row.value) for row in working), default=0))
+    entries = [_worked(row, names, values, width, asked=index == asked) for index, row in enumerate(working)]
     rows = [whole for whole, _ in entries]
-    for index, (_, brief) in enumerate(entries[:-1]):
+    focus = len(working) - 1 if asked is None else asked
+    least_needed = sorted(range(len(working)), key=lambda index: -abs(index - focus))[:-1]
+    for index, shorter in [*((n, [entries[n][1]]) for n in least_needed), *((n, []) for n in least_needed)]:
         if sum(map(len, rows)) > height:
-            rows[index] = [brief]
-    while len(rows) > 1 and sum(map(len, rows)) > height:
-        del rows[0]
+            rows[index] = shorter
     return _shortened([row for entry in rows for row in entry], height)
 
 
-def _worked(row: Working, names: int, values: int, width: int, *, latest: bool) -> tuple[Rows, Text]:
+def _worked(row: Working, names: int, values: int, width: int, *, asked: bool) -> tuple[Rows, Text]:
     """One value in full, and cut to a single row."""
-    name, value = plain(row.name), plain(row.value, "hand" if row.overruled else "key" if latest else "strong")
+    name, value = plain(row.name), plain(row.value, "hand" if row.overruled else "strong")
+    if asked:
+        name.stylize("key")
+        value.stylize("key")
     lead = Text.assemble(fit(name, max(names, name.cell_len)), " ", fit(value, max(values, value.cell_len)), " ")
     rolled = plain(f"→ {row.rolled}" if row.rolled else "", "good")
     reasons = plain(row.reasons, "hand" if row.overruled else "quiet")
@@ -115,15 +137,18 @@ def _under_way(state: State, width: int) -> Rows:
     return rows
 
 
-def _result(state: State, width: int, height: int) -> Rows:
+def _result(state: State, width: int, height: int | None) -> Rows:
+    """If the two scores do not fit, the longer loses its last lines."""
     verdict = wrap(plain(state.result or "", "key"), width)
-    share = (height - len(verdict) - 2) // 2
-    blocks = [verdict]
-    for side in state.sides.values():
-        total = spread(plain(side.name, side_style(side.letter)), plain(str(side.victory_points), "strong"), width)
-        lines = [spread(plain(f" {line.reason}", "quiet"), plain(str(line.points)), width) for line in side.score]
-        if len(lines) >= share:
-            kept = max(0, share - 2)
-            lines[kept:] = [cut(plain(f" +{len(lines) - kept} more: type armies", "faint"), width)]
-        blocks.append([total, *lines])
-    return _spaced(blocks, height)
+    blocks = [
+        [
+            spread(plain(side.name, side_style(side.letter)), plain(str(side.victory_points), "strong"), width),
+            *(spread(plain(f" {line.reason}", "quiet"), plain(str(line.points)), width) for line in side.score),
+        ]
+        for side in state.sides.values()
+    ]
+    if height is None:
+        return [*verdict, *(row for block in blocks for row in (Text(), *block))]
+    room = height - len(verdict)
+    share = max(room // 2, room - min(map(len, blocks)))
+    return _spaced([verdict, *(_shortened(block, share) for block in blocks)], height)

@@ -61,6 +61,10 @@ class Box:
     def moved(self, columns: int) -> "Box":
         return replace(self, x=self.x + columns)
 
+    def overlaps(self, other: "Box") -> bool:
+        both = self.around(other)
+        return both.width < self.width + other.width and both.height < self.height + other.height
+
     def around(self, other: "Box") -> "Box":
         x, y = min(self.x, other.x), min(self.y, other.y)
         return Box(x, y, max(self.columns.stop, other.columns.stop) - x, max(self.lines.stop, other.lines.stop) - y)

@@ -8,9 +8,10 @@ from rich.text import Text
 
 from referee.state.entries import Face
 from referee.state.game import State
+from referee.state.marks import Mark
 from referee.state.units import Unit
 from referee.tui.canvas import Box, Canvas, Way
-from referee.tui.formation import LETTERS, TROOPERS, Formation, form_up, lapping
+from referee.tui.formation import LETTERS, TROOPERS, Formation, form_up
 from referee.tui.palette import side_style
 from referee.tui.rows import Rows, cut, flow, indent, plain
 
@@ -126,7 +127,9 @@ def _paint(canvas: Canvas, block: _Block, chosen: Collection[str]) -> None:
 
 def _lap(canvas: Canvas, unit: Unit, enemy: _Block) -> None:
     """Lapping models stand along the enemy's flanks, from its front rank back, and then behind it."""
-    flanks, rear = lapping(unit)
+    models = unit.number(Mark.LAPPING)
+    rear = max(1, models - 2 * len(enemy.formation.ranks)) if unit.has(Mark.LAPPING_REAR) else 0
+    flanks = models - rear
     ways = [*(enemy.facing.across[n % 2] for n in range(flanks)), *[enemy.facing.opposite] * rear]
     for way in ways:
         step = 2 if way.upright else 1
@@ -140,13 +143,13 @@ def _label(canvas: Canvas, blocks: Sequence[_Block], width: int, height: int) ->
     """Names each block on a free side. False if some block has no room for even its number."""
     for name_width in (20, 12, 8, 0):
         trial = canvas.copy()
-        if all(_name_block(trial, block, name_width, width, height) for block in blocks):
+        if all(_name_block(trial, block, blocks, name_width, Box(0, 0, width, height)) for block in blocks):
             canvas.take(trial)
             return True
     return False
 
 
-def _name_block(canvas: Canvas, block: _Block, name_width: int, width: int, height: int) -> bool:
+def _name_block(canvas: Canvas, block: _Block, blocks: Sequence[_Block], name_width: int, room: Box) -> bool:
     unit, hidden = block.unit, block.formation.hidden
     name = Text.assemble(
         unit.id, " " * bool(name_width), cut(plain(unit.name), name_width), style=side_style(unit.side)
@@ -165,7 +168,10 @@ def _name_block(canvas: Canvas, block: _Block, name_width: int, width: int, heig
     ]
     for spot in spots:
         whole = canvas.box.around(spot)
-        if whole.width <= width and whole.height <= height and canvas.is_clear(spot.grown(rows=0)):
+        lane = spot.around(Box(box.x, spot.y, 1, 1))
+        cut_off = any(lane.overlaps(other.box) for other in blocks if other is not block)
+        fits = whole.width <= room.width and whole.height <= room.height
+        if fits and not cut_off and canvas.is_clear(spot.grown(rows=0)):
             canvas.write(spot.x, spot.y, label)
             return True
     return False

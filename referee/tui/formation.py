@@ -32,14 +32,8 @@ class Formation:
     """Models left out for want of room."""
 
 
-def lapping(body: Unit) -> tuple[int, int]:
-    """The models out on the enemy's flanks, and those round at its rear."""
-    rear = body.number(Mark.LAPPING_REAR)
-    return max(0, body.number(Mark.LAPPING) - rear), rear
-
-
 def form_up(state: State, body: Unit, *, most_files: int, most_ranks: int) -> Formation:
-    size = max(1, state.size(body) - sum(lapping(body)))
+    size = max(1, state.size(body) - body.number(Mark.LAPPING))
     characters = state.joined(body)
     retired = [_character(unit) for unit in characters if unit.has(Mark.RETIRED)]
     leading = [_character(unit) for unit in characters if not unit.has(Mark.RETIRED)] + _command(body)

@@ -10,15 +10,11 @@ from referee.tui.rows import cut, plain, spread
 
 
 def draw_header(ruleset: Ruleset, state: State, width: int) -> Text:
-    """The score is the first thing to go, since each army's title has it too."""
-    title, turn = Text.assemble(cut(plain(ruleset.title, "quiet"), 20), "   "), _turn(state, width // 5)
-    whole, short = _track(ruleset, state, whole=True), _track(ruleset, state, whole=False)
-    layouts = [
-        (title + turn, Text.assemble(whole, "    ", _score(state))),
-        (title + turn, whole),
-        (title + turn, short),
-        (turn, short),
-    ]
+    title, turn = Text.assemble(cut(plain(ruleset.title, "quiet"), 20), "  "), _turn(state, width // 5)
+    points = [plain(str(side.victory_points), side_style(side.letter)) for side in state.sides.values()]
+    whole = Text.assemble(_track(ruleset, state, whole=True), ("    VP ", "quiet"), Text(" : ").join(points))
+    short = Text.assemble(_track(ruleset, state, whole=False), "  ", Text(":").join(points))
+    layouts = [(Text.assemble(title, " ", turn), whole), (title + turn, short), (turn, short)]
     left, right = next((each for each in layouts if each[0].cell_len + each[1].cell_len + 3 <= width), layouts[-1])
     return Text.assemble(" ", spread(left, right, width - 2))
 
@@ -46,8 +42,3 @@ def _track(ruleset: Ruleset, state: State, *, whole: bool) -> Text:
         elif whole:
             pieces.append(plain(title, "faint"))
     return Text("  " if whole else " ").join(pieces)
-
-
-def _score(state: State) -> Text:
-    points = (plain(str(side.victory_points), side_style(side.letter)) for side in state.sides.values())
-    return Text.assemble(("VP ", "quiet"), Text(" : ").join(points))

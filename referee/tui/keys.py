@@ -18,6 +18,7 @@ SHORTCUTS = {
     "f2": Shortcut("F2", "card ", "a unit's card; the arrows browse"),
     "f3": Shortcut("F3", "log", "the game so far"),
     "f4": Shortcut("F4", "due", "everything that is due"),
+    "f5": Shortcut("F5", "action", "the open action, on a whole page"),
     "ctrl+p": Shortcut("^P", "commands", "everything that can be typed at any question"),
     "ctrl+t": Shortcut("^T", "theme", "light or dark"),
     "ctrl+q": Shortcut("^Q", "quit", "leave; so does Ctrl+C"),

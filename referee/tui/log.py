@@ -23,12 +23,16 @@ def log_line(said: Said) -> Text:
     return plain(mark + said.text, style)
 
 
-def log_tail(log: Sequence[Said], width: int, height: int, label: str) -> Rows:
+def log_tail(log: Sequence[Said], fresh: int, width: int, height: int, label: str) -> Rows:
+    """The last `fresh` lines are marked, and the older ones recede."""
     rows: Rows = []
-    for said in reversed(log):
+    for age, said in enumerate(reversed(log)):
         if len(rows) >= height:
             break
-        rows[:0] = wrap(log_line(said), width - len(label) - 1)
+        line = log_line(said)
+        if age >= fresh and said.tone is not Tone.HEADING:
+            line.stylize("quiet")
+        rows[:0] = wrap(line, width - len(label) - 1, plain("› " if age < fresh else "  ", "key"))
     rows = rows[max(0, len(rows) - height) :]
     return [Text.assemble((" " * len(label) if index else label, "faint"), row) for index, row in enumerate(rows)]
 

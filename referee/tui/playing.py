@@ -11,6 +11,7 @@ from referee.game.prompt import Page
 from referee.model.errors import RefereeError
 from referee.state.game import SETUP
 from referee.steps.questions.question import Hint
+from referee.tui.action import action_title, draw_action
 from referee.tui.board import Board, draw_board
 from referee.tui.header import draw_header
 from referee.tui.keys import SHORTCUTS, key_lines
@@ -21,10 +22,12 @@ from referee.tui.rows import Rows, plain
 from referee.tui.view import READING_KEYS, Host, View
 
 _SCREEN_WORDS = {
+    "action": "the open action, on a whole page",
     "commands": "this list",
     "theme": "light or dark",
     "warnings": "what the army lists were warned of",
 }
+_ACTION_PAGE = (76, 1000)
 _KEY_ORDER = ("f1", "ctrl+z", "ctrl+o", "f2", "f3", "ctrl+p", "ctrl+q", "f4", "ctrl+y", "ctrl+t")
 _KEYS = (Hint("?", "why"), *(Hint(SHORTCUTS[key].label, SHORTCUTS[key].typed.strip()) for key in _KEY_ORDER))
 _OVER_HINTS = (Hint("log", "read the game back"), Hint("undo", "take back the last answer"), Hint("quit", "leave"))
@@ -38,6 +41,7 @@ class GameView(View):
         self._drawn: dict[tuple[int, int], Rows] = {}
         """The panels by their size, kept until the game next changes."""
         self._card = ""
+        self._fresh = 0
 
     def answer(self, text: str) -> None:
         if text.casefold() in _SCREEN_WORDS and not self.game.preview(text).accepted:
@@ -52,7 +56,7 @@ class GameView(View):
         elif reply.page:
             self._open(reply.page)
         else:
-            self.notice = plain(reply.message, "hand")
+            self.notice, self._fresh = plain(reply.message, "hand"), len(reply.said)
 
     def shortcut(self, typed: str) -> None:
         if typed == "theme":
@@ -83,6 +87,8 @@ class GameView(View):
         if word == "commands":
             rows = (*pages.commands(), *_SCREEN_WORDS.items())
             return Page(word, "Commands", tuple(f"  {example:<24} {meaning}" for example, meaning in rows))
+        if word == "action":
+            return Page(word, action_title(self.game.prompt), ())
         if word == "warnings":
             return Page(word, "Warnings", self._warnings or ("There are none. `referee check` reads a list again.",))
         return pages.page(self.game.ruleset, self.game.history, self.game.prompt, word, rest)
@@ -96,6 +102,8 @@ class GameView(View):
         match page.topic:
             case "log":
                 lines = [log_line(said) for said in self.game.log()]
+            case "action":
+                lines = draw_action(self.game.state, self.game.prompt, *_ACTION_PAGE)
             case "help":
                 lines = table_lines([*key_lines(), "", *page.lines])
             case "commands":
@@ -161,6 +169,6 @@ class GameView(View):
         game = self.game
         if (width, height) not in self._drawn:
             warnings = self._warnings if game.state.phase == SETUP else ()
-            board = Board(game.state, game.prompt, game.due(), game.log(), warnings)
+            board = Board(game.state, game.prompt, game.due(), game.log(), self._fresh, warnings)
             self._drawn[width, height] = draw_board(board, width, height, roomy=roomy)
         return self._drawn[width, height]

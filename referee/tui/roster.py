@@ -15,6 +15,7 @@ _NARROW = 30
 _SMALLEST_CELL = 7
 _BAR_CELLS = 5
 _GAUGE = "▁▂▃▄▅▆"
+_MINOR_WORDS = ("no march", "moved", "marched", "fired")
 _WORD_STYLES = {"fleeing": "bad", "engaged": "key", "stupid": "warning", "afraid": "warning", "duelling": "key"}
 
 
@@ -75,9 +76,9 @@ def _row(state: State, unit: Unit, chosen: Collection[str], width: int, *, with_
         name.stylize(next((_WORD_STYLES[word] for word in state.status(unit) if word in _WORD_STYLES), ""))
         return number + spread(name, plain(str(unit.models) if room > 9 else "", "quiet"), room + 1)
     status = _status(state, unit) if with_words else []
-    if width < _NARROW and unit.id in chosen:
-        # The diagram says so, and the name needs the room.
-        status = [word for word in status if word != "engaged"]
+    if width < _NARROW and name.cell_len + len(", ".join(status)) + 4 > room:
+        # The name needs the room more than words that the open action repeats where they matter.
+        status = [word for word in status if word not in _MINOR_WORDS and (word != "engaged" or unit.id not in chosen)]
     return number + spread(name, _strength(unit, status, room, name.cell_len, narrow=width < _NARROW), room)
 
 

@@ -48,6 +48,12 @@ def wrap(text: Text, width: int, lead: Text | str = "") -> Rows:
     return [Text.assemble(" " * lead.cell_len if index else lead, line) for index, line in enumerate(lines)]
 
 
+def hang(text: Text, width: int) -> Rows:
+    """Wrapped with every row but the first indented."""
+    first, *more = wrap(text, width)
+    return [first, *wrap(text[len(first) :], width, "  ")] if more else [first]
+
+
 def flow(pieces: Iterable[Text], width: int, gap: str = "   ") -> Rows:
     """As many to a row as fit. A piece is split only if it is longer than a row."""
     rows: Rows = []
