@@ -10,7 +10,7 @@ from referee.model.names import counted
 from referee.model.ruleset import Held
 from referee.rules import blows, wounds
 from referee.rules.kit import Kit
-from referee.rules.shooting import MOVED, bars_to_shooting, second_roll, shot_chance, shot_need
+from referee.rules.shooting import MOVED, bars_to_shooting, missile_strength, second_roll, shot_chance, shot_need
 
 _MARCHED = "marched"
 _STRENGTH = whole(1, 10)
@@ -51,9 +51,7 @@ def _wound(given: Given) -> Answer:
     kit = kit_of(given, S=given["s"], T=given["t"])
     only_a_missile = kit.missiles and len(kit.weapons) == 1 and given["weapon"] is None
     attacker = shooting(kit) if only_a_missile else _striking(given, kit)
-    if only_a_missile and (own := kit.missiles[0].rule.s):
-        attacker = replace(attacker, stats={Value.S: own})
-    strength = attacker.stat(Value.S)
+    strength = missile_strength(attacker) if only_a_missile else attacker.stat(Value.S)
     need = wounds.wound_need(given.ruleset, strength.value, kit.stat(Value.T).value, attacker)
     wrecks = need.value is not None and wounds.wrecks(given.ruleset, kit, strength.value)
     reasons = [*_weapon(attacker), *strength.reasons] if strength.value != given["s"] else []

@@ -139,6 +139,8 @@ Amount = Annotated[Score, Field(ge=-100, le=100)] | Literal["X"]
 
 
 class Effect(Strict):
+    name: str = ""
+    """What the working calls it. Among a rule's further effects, only if not the rule's own name."""
     modify: dict[Value, Amount] = {}
     set: dict[Value, Amount] = {}
     """Where several effects set one value, the best counts."""
@@ -152,7 +154,6 @@ class Effect(Strict):
 class Rule(Effect):
     """A named bundle of effects: a special rule, a piece of equipment or a magic item."""
 
-    name: str = ""
     summary: str = ""
     aliases: Several[str] = ()
     also: Several[Effect] = ()
@@ -189,11 +190,16 @@ class Rule(Effect):
     def effects(self) -> tuple[Effect, ...]:
         return (self, *self.also)
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
 
 class Item(Rule):
     """A rule written out in an army list."""
 
     name: Name
+
+    __hash__ = Rule.__hash__
 
 
 class Spell(Strict):

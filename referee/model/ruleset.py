@@ -115,6 +115,11 @@ class Ruleset(Strict):
             for spelling in (key, *rule.aliases)
         }
 
+    @cached_property
+    def resolved(self) -> dict[tuple[tuple[str, ...], tuple[Rule, ...]], tuple[Held, ...]]:
+        """Lists of names already looked up. A game asks for the same few at every answer."""
+        return {}
+
     @property
     def known_names(self) -> list[str]:
         return list(dict.fromkeys(held.name for held in self._by_name.values()))

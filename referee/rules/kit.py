@@ -1,6 +1,6 @@
 """One kind of model with everything that bears on it, and the effects that apply just now."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -49,7 +49,10 @@ class Kit:
         """The effects whose conditions hold."""
         carried = [held for held in self.held if not (held.rule.weapon or held.rule.range)]
         in_use = [*carried, self.weapon] if self.weapon else carried
-        effects = [(held, effect) for held in in_use for effect in held.rule.effects]
+        effects: list[tuple[Held, Effect]] = [(held, held.rule) for held in in_use]
+        effects += [
+            (replace(held, name=each.name) if each.name else held, each) for held in in_use for each in held.rule.also
+        ]
         now = set(self.now)
         # Three conditions follow from traits, and the hands in use can depend on being mounted.
         for trait, condition in (
@@ -116,15 +119,14 @@ def _number(held: Held, amount: Amount) -> int:
 
 def resolve(ruleset: Ruleset, names: Iterable[str], own: tuple[Rule, ...] = ()) -> tuple[Held, ...]:
     """The known rules among these names, with those that come with them. Each counts once."""
-    found: dict[tuple[str, int | None, str], Held] = {}
-
-    def follow(names: Iterable[str]) -> Iterator[Held]:
-        return (held for name in names if (held := ruleset.find(name, own)))
-
-    waiting = list(follow(names))
-    while waiting:
-        held = waiting.pop(0)
-        if (key := (held.name, held.x, held.foe)) not in found and held.rule.uses is None:
-            found[key] = held
-            waiting += follow(held.rule.rules)
-    return tuple(found.values())
+    asked = (tuple(names), own)
+    if asked not in ruleset.resolved:
+        found: dict[tuple[str, int | None, str], Held] = {}
+        waiting = list(asked[0])
+        for name in waiting:
+            held = ruleset.find(name, own)
+            if held and held.rule.uses is None and (held.name, held.x, held.foe) not in found:
+                found[held.name, held.x, held.foe] = held
+                waiting += held.rule.rules
+        ruleset.resolved[asked] = tuple(found.values())
+    return ruleset.resolved[asked]

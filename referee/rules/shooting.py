@@ -54,6 +54,12 @@ def shot_chance(ruleset: Ruleset, need: int | None, *, reroll: bool = False) -> 
     return first * d6_chance(again) if again else first
 
 
+def missile_strength(firer: Kit) -> Ruling[int]:
+    """Of the weapon being fired: its own, or else the thrower's."""
+    weapon = firer.weapon
+    return Ruling(weapon.rule.s, (weapon.name,)) if weapon and weapon.rule.s else firer.stat(Value.S)
+
+
 def short_range(ruleset: Ruleset, weapon: Rule) -> float:
     return (weapon.range or 0) * ruleset.shooting.short_range
 

@@ -31,15 +31,19 @@ def _owed(state: State, task: Task) -> str:
 
 def _duties(ruleset: Ruleset, state: State, body: Unit, ahead: Collection[str]) -> list[str]:
     """What the steps still ahead in this phase will demand of a unit."""
-    kit, own, fleeing = model_kit(ruleset, body, state), body.side == state.side, body.has(Mark.FLEEING)
+    own, fleeing = body.side == state.side, body.has(Mark.FLEEING)
+
+    def has(trait: Trait) -> bool:
+        return bool(model_kit(ruleset, body, state).has(trait))
+
     free = not fleeing and not state.engaged(body) and not body.has(Mark.PACE)
     duties = {
         "stupidity test": "stupidity" in ahead
         and own
         and not fleeing
-        and kit.has(Trait.STUPID)
+        and has(Trait.STUPID)
         and not body.has(Mark.TESTED.of(Roll.STUPIDITY)),
-        "must charge any enemy in reach": "compulsory-charges" in ahead and own and free and kit.has(Trait.MUST_CHARGE),
+        "must charge any enemy in reach": "compulsory-charges" in ahead and own and free and has(Trait.MUST_CHARGE),
         "rally test": "rally" in ahead and own and fleeing and not body.has(Mark.NO_RALLY),
         "must flee": "compulsory-moves" in ahead
         and own

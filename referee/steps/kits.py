@@ -69,10 +69,10 @@ def _conditions(unit: Unit, state: State | None) -> frozenset[When]:
 def _from_others(ruleset: Ruleset, unit: Unit, state: State) -> list[Held]:
     body = state.body(unit)
     shared: list[Held] = []
-    for friend in state.living(unit.side):
+    for friend in state.units.values():
         same_unit = (friend.host or friend.id) == body.id
-        # Only a list's own items reach the whole army, so most friends need no look-up.
-        if friend.id != unit.id and (same_unit or friend.items) and not friend.has(Mark.RETIRED):
+        near = same_unit or (friend.items and any(item.scope is Scope.ARMY for item in friend.items))
+        if near and friend.id != unit.id and friend.side == unit.side and friend.alive and not friend.has(Mark.RETIRED):
             reaching = (Scope.ARMY, Scope.UNIT) if same_unit else (Scope.ARMY,)
             carried = resolve(ruleset, listed_names(friend), friend.items)
             shared += with_included(ruleset, (held for held in carried if held.rule.scope in reaching), friend)

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from referee.model.effects import Roll, Trait, Value
+from referee.model.effects import Roll, Trait
 from referee.model.names import counted
 from referee.model.ruleset import Held
 from referee.rules import shooting as rules
 from referee.rules.kit import Kit
 from referee.rules.movement import within
-from referee.rules.ruling import Ruling, modified
+from referee.rules.ruling import Ruling
 from referee.rules.wounds import poisons
 from referee.state.events import Kind
 from referee.state.marks import Mark, Until
@@ -141,8 +141,8 @@ def fire(table: Table, volley: Volley) -> Asking[tuple[Landed, str, bool]]:
         (batch, table.work(f"shots{tag}", Kind.COUNT, batch.shots), table.work(f"hit{tag}", Kind.NEED, batch.need))
         for batch, tag in zip(batches, ["", *(f"-{n}" for n in range(2, len(batches) + 1))], strict=True)
     ]
-    kit, weapon = batches[0].kit, volley.weapon
-    strength = modified(weapon.rule.s, weapon.name, ()) if weapon.rule.s else kit.stat(Value.S)
+    kit = batches[0].kit
+    strength = rules.missile_strength(kit)
     prospect = size_up(table, Attack(volley.firer.id, volley.firer.name, kit, strength), figure)
     hits, story = Scores(0), []
     for batch, shots, need in worked:

@@ -1,0 +1,167 @@
+"""What a player may do by hand at any question."""
+
+import pytest
+from tabletop import HORSE, hero, unit
+
+ITEM = '[[unit.item]]\nname = "Potion"\nuses = 1\nlasts = "turn"\nmodify = { S = 3 }'
+BANNER = '[[unit.item]]\nname = "Banner"\nscope = "unit"\nmodify = { A = 1 }'
+RED = [
+    unit("Swords", 'command = ["champion", "standard"]', models=20, points=200),
+    unit("Bows", 'equipment = "bow"', models=10),
+    hero("Captain", "general = true", ITEM, BANNER),
+]
+BLUE = [
+    unit("Ogres", 'type = "monstrous infantry"', models=3, profile="6 3 2 4 4 3 2 3 7"),
+    unit("Riders", HORSE, 'command = "standard"', models=5),
+]
+
+
+@pytest.fixture
+def game(match):
+    return match(RED, BLUE).enter_until("declare-charges")
+
+
+def points(game, side):
+    return game.state.sides[side].victory_points
+
+
+def test_wounds_remove_whole_models_and_healing_brings_them_back(game):
+    game.type("wound b1 4")
+    assert (game["B1"].models, game["B1"].troops.wounds) == (2, 1)
+    game.type("heal b1 2")
+    assert (game["B1"].models, game["B1"].troops.wounds) == (3, 2)
+    assert "from 1 to 2" in game.refuse("heal b1 3")
+
+
+def test_a_champion_is_wounded_and_healed_by_name(game):
+    assert (game.type("wound a1c")["A1"].champion, game["A1"].models) == (None, 19)
+    assert game.type("heal a1c")["A1"].champion
+
+
+def test_the_score_follows_the_models_and_a_lost_unit_can_return(game):
+    assert points(game.type("models a1 9"), "B") == 100
+    assert points(game.type("models a1 0"), "B") == 200
+    assert points(game.type("models a1 25"), "B") == 0
+    assert (game["A1"].models, game.status("A1")) == (25, [])
+
+
+def test_a_number_needs_its_letter_only_where_both_armies_have_it(game):
+    assert "a1 for Swords or b1 for Ogres" in game.refuse("wound 1 1")
+    assert game.type("wound 3 1", "wound ogres 1")["A3"].troops.wounds == 1
+
+
+def test_a_split_shares_out_models_and_points_and_scores_nothing(game):
+    game.type("split a1 12")
+    assert [(game[name].models, game[name].points) for name in ("A1", "A4")] == [(8, 80), (12, 120)]
+    assert (game["A4"].standard, game["A4"].champion, points(game, "B")) == (False, None, 0)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "Ghouls, 10, 4 3 0 3 4 1 3 2 6, 80, fear",
+        'name = "Ghouls", models = 10, points = 80, profile = "4 3 0 3 4 1 3 2 6", rules = "fear"',
+    ],
+)
+def test_an_added_unit_takes_the_next_number_and_plays(game, entry):
+    game.type("remove b2", f"add b {entry}")
+    assert (game["B3"].models, game["B3"].points, points(game, "A")) == (10, 80, 0)
+    assert [each.id for each in game.state.army("B")] == ["B1", "B3"]
+    assert game.type("1 3").kind == "fear"
+
+
+def test_a_bad_new_unit_names_the_fault(game):
+    assert "not 8" in game.refuse("add b Ghouls, 10, 4 3 0 3 4 1 3 2")
+
+
+def test_a_stat_is_set_on_the_part_that_supplies_it(game):
+    game.type("set b2 m 5", "set a1 a 2", "set b2 mount s 6")
+    assert (game["B2"].parts[1].stats["M"], game["B2"].parts[1].stats["S"]) == (5, 6)
+    assert [part.stats["A"] for part in game["A1"].parts] == [2, 3]
+
+
+def test_rules_are_given_and_taken(game):
+    assert game.type("give b1 Fear", "1 1").kind == "fear"
+    assert game.type("restart", "take b1 fear", "1 1").kind == "declare-charges"
+    assert "no fear" in game.refuse("take b1 fear")
+
+
+def test_an_item_works_only_once_used_and_wears_off(game):
+    game.type("engage a3 1").enter_until("hit")
+    assert game.working["strength"] == "4"
+    assert game.type("use a3").working["strength"] == "7"
+    game.type("=0", "=0").answer("break", "y").enter_until("hit", "B")
+    assert game.working["strength"] == "4"
+    assert "Against the rules" in game.type("use a3").log
+
+
+def test_an_item_with_unit_scope_reaches_the_unit_that_its_bearer_joins(game):
+    game.type("join 3 2", "engage a2 2").enter_until("hit").type("=0")
+    assert game.working["attacks"] == "8"
+
+
+def test_an_effect_lasts_as_long_as_it_says_or_until_lifted(game):
+    game.type("effect a1 +1 S, ward 4, for the game", "effect a1 WS+2 for the phase", "engage a1 1").enter_until("hit")
+    assert (game.working["strength"], game.working["hit"]) == ("4", "4+")
+    assert game.type("lift a1").working["strength"] == "3"
+
+
+def test_roll_and_note(game):
+    game.type("roll 2d6=9 scatter", "roll 40d6 7+ hopeless", "roll machine-hit=5", "roll 12d6", "roll 12d6")
+    lines = game.log.splitlines()
+    assert lines[-5] == "Rolled 2D6 (scatter): 9."
+    assert "(hopeless): 0" in lines[-4]
+    assert lines[-3].endswith("crew")
+    assert lines[-2] != lines[-1]
+    assert "from 2 to 12" in game.refuse("roll 2d6=13")
+
+
+def test_hits_by_hand_wound_save_and_panic_as_shooting_would(game):
+    game.enter_until("shoot").type("hits b2 d6 s5").answer("hits", "4")
+    assert game.working["wound"] == "2+"
+    game.answer("wound", "2").answer("shoot", "")
+    assert (game["B2"].models, game.kind) == (3, "panic")
+
+
+def test_a_missed_phase_is_played_late_and_the_game_comes_back(game):
+    game.type("engage a1 1").enter_until("line-up").type("late shooting").answer("shoot", "2 2 =1").answer("shoot", "")
+    assert (game["B2"].models, game.kind, game.state.phase) == (4, "line-up", "combat")
+
+
+def test_a_forbidden_shot_warns_and_is_logged_only_if_the_player_goes_on(game):
+    game.type("set a2 pace marched").enter_until("shoot").type("2 2").answer("anyway", "")
+    assert "Against the rules" not in game.log
+    game.type("2 2").answer("anyway", "y").type("=1")
+    assert "Against the rules" in game.log
+    assert game["B2"].models == 4
+
+
+def test_ending_early_scores_the_game_as_it_stands(game):
+    game.type("models b2 0", "capture a1 2", "vp a 50 the bridge", "end").answer("table-quarters", "1")
+    game.answer("table-quarters", "0")
+    assert (game.state.over, points(game, "A")) == (True, 350)
+    assert "Red won a massacre" in game.state.result
+    assert "over" in game.refuse("1")
+    assert not game.type("undo").state.over
+
+
+def test_conceding_mid_roll_loses_whatever_the_score(game):
+    game.type("models b2 0", "engage a1 1").enter_until("hit").type("2", "concede a")
+    assert game.reopen().state.result == "Blue won: Red conceded"
+
+
+@pytest.mark.parametrize("word", ["?", "help", "card b1", "armies", "due", "log", "overrule"])
+def test_a_page_changes_nothing(game, word):
+    before = game.game.path.read_bytes()
+    assert game.game.submit(word).page.lines
+    assert game.game.path.read_bytes() == before
+
+
+def test_a_card_shows_the_profiles_the_save_and_the_uses_left(game):
+    assert any("Potion (1 use left): S +3" in line for line in game.game.submit("card a3").page.lines)
+    assert "Save: armour 6+ (+1 cavalry)" in game.game.submit("card b2").page.lines
+
+
+def test_a_command_short_of_words_shows_an_example(game):
+    assert "split a1 5" in game.refuse("split a1")
+    assert "left over" in game.refuse("remove a1 now")

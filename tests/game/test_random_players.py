@@ -1,0 +1,98 @@
+"""Seeded games by players who pick any suggested answer. REFEREE_RANDOM_GAMES plays more of them."""
+
+import os
+import random
+from collections import Counter
+
+import pytest
+
+from referee.game.saves import SavedGame
+from referee.state.events import MarkSet, Rolled
+from referee.state.marks import Mark
+
+GAMES = int(os.environ.get("REFEREE_RANDOM_GAMES", "3"))
+LONGEST_GAME = 20_000
+NONSENSE = ["", "x", "-1", "99999", "d 7", "=", "=999", "1 1 1 1", "½", "[/b]", "r r", "a0", "7,5,", "y y", "\x1b[2J"]
+COMMANDS = [
+    *("models {unit} {n}", "wound {unit} {n}", "heal {unit} {n}", "split {unit} {n}", "remove {unit}", "off {unit}"),
+    *("set {unit} t {n}", "set {unit} w {n}", "set {unit} a {n}", "set {unit} fleeing", "set {unit} fleeing no"),
+    *("give {unit} frenzy", "give {unit} killing blow", "give {unit} poison", "give {unit} undead", "give {unit} fly"),
+    *("take {unit} shield", "use {unit}", "effect {unit} S+1, ward 4", "lift {unit}", "hits {unit} d6 s8"),
+    *("test {unit} panic", "test {unit} break {n}", "test {unit} rally", "test {unit} terror", "join {unit} {n}"),
+    *("leave {unit}", "width {unit} {n}", "engage {unit} {n} f", "disengage {unit}", "capture {unit} {n}"),
+    *("add a Levy, {n}, 4 3 3 3 3 1 3 1 7, 50, bow", "roll 2d6 luck", "note {unit}", "dice power {n}", "vp b {n}"),
+    *("late shooting", "late movement", "late combat", "late magic", "late start", "restart", "skip", "card {unit}"),
+    *("overrule 1 {n}", "overrule 2 0", "overrule 2 none", "overrule 1 n", "overrule 1 y", "overrule 3 {n}"),
+    *("undo", "undo", "undo", "redo", "overrule", "due", "armies"),
+]
+
+
+def check_sense(state):
+    for unit in state.units.values():
+        assert all(part.models >= 0 and 0 <= part.wounds < part.wounds_each for part in unit.parts), unit
+        assert all(enemy.alive and not enemy.host for enemy in state.opponents(unit)), unit
+        assert unit.alive or not state.engaged(unit), unit
+        assert not unit.host or (state.units[unit.host].alive and not state.units[unit.host].host), unit
+
+
+def strengths(state):
+    return {name: [(part.models, part.wounds) for part in unit.parts] for name, unit in state.units.items()}
+
+
+def play(game, rng, *, meddling=0.0):
+    for _ in range(LONGEST_GAME):
+        if game.state.over:
+            return
+        assert game.kind != "stuck", game.text
+        if rng.random() < meddling:
+            line = rng.choice(COMMANDS + NONSENSE).format(unit=rng.choice(list(game.state.units)), n=rng.randint(1, 6))
+            before, echo = game.game.moment, game.game.preview(line)
+            refused = game.game.submit(line).error
+            assert game.game.moment is before or not refused
+            assert echo.accepted or refused or line.split()[0] in ("card", "undo", "redo"), line
+        else:
+            game.type(rng.choice(game.game.prompt.suggestions))
+        check_sense(game.state)
+        assert isinstance(game.game.due(), list)
+        # A hand edit is applied at the start of the open action, so that must show what the screen shows.
+        assert strengths(game.game.moment.action_start.state) == strengths(game.state)
+    raise AssertionError("the game did not end")
+
+
+def test_random_players_finish_eventful_games_that_reload_as_they_were(match):
+    seen = Counter()
+    for seed in range(GAMES):
+        game = match("reach-militia", "fen-horde", seed=seed, app_dice=seed % 2 == 0)
+        play(game, random.Random(seed))
+        events = game.game.moment.since(0)
+        seen.update(event.purpose for event in events if isinstance(event, Rolled))
+        seen.update(event.mark for event in events if isinstance(event, MarkSet) and event.value)
+        saved = SavedGame.read(game.game.path)
+        assert saved.state == game.state
+        assert saved.history.log() == game.game.log()
+    expected = (Mark.CHARGED, Mark.FOUGHT, Mark.BROKEN, Mark.RALLIED, "hit", "cast", "dispel", "panic", "pursue")
+    assert [each for each in expected if not seen[each]] == []
+
+
+@pytest.mark.parametrize("seed", range(GAMES))
+def test_edits_undos_and_nonsense_never_spoil_a_game(match, seed):
+    game = match("fen-horde", "reach-militia", seed=seed, app_dice=seed % 2 == 1)
+    game.type("turns 4")
+    play(game, random.Random(seed), meddling=0.25)
+    assert "By hand" in game.log
+    assert SavedGame.read(game.game.path).state == game.state
+
+
+@pytest.mark.parametrize("seed", range(GAMES))
+def test_undo_then_redo_changes_nothing_and_a_reopened_game_asks_the_same(match, seed):
+    game, rng = match("reach-militia", "fen-horde", seed=seed), random.Random(seed)
+    for answers in range(1, 300):
+        game.type(rng.choice(game.game.prompt.suggestions))
+        before = (game.state, game.game.prompt, game.log)
+        if rng.random() < 0.15:
+            steps = rng.randint(1, min(answers, 12))
+            game.type(*["undo"] * steps, *["redo"] * steps)
+        if rng.random() < 0.02:
+            game.reopen()
+        assert (game.state, game.game.prompt, game.log) == before
+    assert game.state.player_turn > 1
