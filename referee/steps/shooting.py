@@ -52,6 +52,7 @@ def bar_to_shooting(ruleset: Ruleset, state: State, unit: Unit) -> str:
         for weapon, _ in armed.values()
     ]
     bars = {
+        "it has no missile weapon that the ruleset knows": not armed,
         "fleeing": body.has(Mark.FLEEING),
         "in combat": state.engaged(body),
         "off the table": body.has(Mark.AWAY),
@@ -67,9 +68,8 @@ def bar_to_shooting(ruleset: Ruleset, state: State, unit: Unit) -> str:
 
 
 def able_to_shoot(ruleset: Ruleset, state: State) -> list[Unit]:
-    armed = [unit for unit in state.living(state.side) if armed_parts(ruleset, state, unit)]
     has_target = any(not state.engaged(body) for body in state.bodies(enemy_of(state.side)))
-    return [unit for unit in armed if has_target and not bar_to_shooting(ruleset, state, unit)]
+    return [unit for unit in state.living(state.side) if has_target and not bar_to_shooting(ruleset, state, unit)]
 
 
 def shoot(table: Table) -> Action:

@@ -133,7 +133,11 @@ def _circumstances(table: Table, volley: Volley) -> Question[Volley]:
 
 def fire(table: Table, volley: Volley) -> Asking[tuple[Landed, str, bool]]:
     """The wounds, the story so far, and whether every model that could fire has now done so."""
+    scene = table.scene
+    so_far = (f"{batch.name}: {', '.join(batch.need.reasons)}" for batch in _batches(table, volley))
+    table.scene = replace(scene, lines=tuple(so_far))
     volley = yield from table.ask(_circumstances(table, volley))
+    table.scene = scene
     batches, figure = _batches(table, volley), main_target(volley.target)
     if not batches:
         return [(figure, Harm(0, ""))], "no shots.", True

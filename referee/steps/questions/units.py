@@ -16,6 +16,18 @@ def call(unit: Unit, among: Sequence[Unit]) -> str:
     return unit.numeral if all(other.side == unit.side for other in among) else unit.id.lower()
 
 
+def ranges(calls: Sequence[str]) -> str:
+    """`1 2 3 5` as `1-3, 5`."""
+    runs: list[list[str]] = []
+    for each in calls:
+        last, this = _NUMBERED.fullmatch(runs[-1][-1]) if runs else None, _NUMBERED.fullmatch(each)
+        if last and this and (last[1], int(last[2]) + 1) == (this[1], int(this[2])):
+            runs[-1].append(each)
+        else:
+            runs.append([each])
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(run) for run in runs)
+
+
 def find_unit(word: str, among: Sequence[Unit]) -> Unit:
     """A unit by its number, its letter and number, or the start of a word of its name."""
     if numbered := _NUMBERED.fullmatch(word):
@@ -30,7 +42,7 @@ def find_unit(word: str, among: Sequence[Unit]) -> Unit:
         raise BadAnswer(f"Which one? Type {listed((f'{unit.id.lower()} for {unit.name}' for unit in found), 'or')}.")
     if not among:
         raise BadAnswer("No unit can be meant here.")
-    raise BadAnswer(f"{word} is not one of the units here. Type {listed((call(unit, among) for unit in among), 'or')}.")
+    raise BadAnswer(f"{word} is not one of the units here: {ranges([call(unit, among) for unit in among])}.")
 
 
 def one_unit(
@@ -56,7 +68,7 @@ def one_unit(
         return Reading(unit, f"{unit} (but {warning})" if warning else str(unit), rest)
 
     calls = tuple(call(unit, among) for unit in offered)
-    hints = (hint or Hint(" ".join(calls), "a unit"),) if calls else ()
+    hints = (hint or Hint(ranges(calls), "a unit"),) if calls else ()
     return Question(id=id, text=text, read=read, hints=hints, suggestions=calls)
 
 
@@ -73,7 +85,7 @@ def some_units(id: str, text: str, offered: Sequence[Unit], army: Sequence[Unit]
         return Reading([unit for unit in offered if unit.id in meant], listed(dict.fromkeys(map(str, named))))
 
     calls = tuple(call(unit, army) for unit in offered)
-    hints = (Hint(" ".join(calls), "any of these"), Hint("all", "all of them"))
+    hints = (Hint(ranges(calls), "any of these"), Hint("all", "all of them"))
     return Question(id=id, text=text, read=read, default="none", hints=hints, suggestions=("none", *calls, "all"))
 
 
