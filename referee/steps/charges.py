@@ -162,7 +162,8 @@ def _shoot(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
     firer = waiting[0]
     table.mark(firer, Mark.STOOD_AND_SHOT, Until.PHASE)
     if (yield from _time_to_shoot(table, charge, charger, firer)):
-        yield from loose(table, firer, charger, charge)
+        measured = table.state.entries[charge.key]
+        yield from loose(table, firer, charger, measured if isinstance(measured, Charge) else charge)
     else:
         table.say(f"{firer.name} had no time to shoot, and held.")
     return AGAIN
@@ -179,6 +180,8 @@ def _time_to_shoot(table: Table, charge: Charge, charger: Unit, firer: Unit) -> 
         gap = yield from table.ask(
             measure(f"reaction:{firer.id}:gap", text, limit, near="too close", far="time to shoot")
         )
+        if gap.inches is not None:
+            table.put(charge, distance=gap.inches)
         distance = gap.inches if gap.inches is not None else 0 if gap.within else reach
     ruling = movement.may_stand_and_shoot(ruleset, reach, reach if distance is None else distance, kit)
     return table.work("time-to-shoot", Kind.YES_NO, ruling)

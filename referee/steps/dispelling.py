@@ -86,6 +86,9 @@ def try_to_dispel(
     if not dice and not scrolls:
         return False
     total, bonuses, id = table.work("dispel", Kind.COUNT, need), _bonuses(table, side), f"dispel:{side}"
+    if not scrolls and not dispels(table.ruleset, total, Throw(6 * dice, (6,) * dice), bonuses).value:
+        table.say(f"{state.sides[side].name} cannot reach {total} with {dice_count(dice)}.")
+        return False
 
     def means(thrown: Thrown) -> str:
         return "dispelled" if dispels(table.ruleset, total, typed_throw(thrown), bonuses).value else "not dispelled"

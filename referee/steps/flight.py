@@ -65,9 +65,15 @@ def compulsory_moves(table: Table) -> Action | Progress:
     return DONE
 
 
+def _just_broke(body: Unit) -> bool:
+    return body.has(Mark.BEATEN) and not body.has(Mark.FLED)
+
+
 def flight_and_pursuit(table: Table) -> Action | Progress:
     state = table.state
-    runner = next((body for body in state.bodies() if body.has(Mark.FLEEING) and state.engaged(body)), None)
+    # A unit can break with nobody left in contact, when its own opponent died but its side lost.
+    yet_to_run = (body for body in state.bodies() if state.engaged(body) or _just_broke(body))
+    runner = next((body for body in yet_to_run if body.has(Mark.FLEEING)), None)
     return flee(table, runner) if runner else DONE
 
 

@@ -90,7 +90,8 @@ def march_blocking(table: Table) -> Action:
 
     def could_be_blocked(body: Unit) -> bool:
         kit = model_kit(ruleset, body, state)
-        busy = state.engaged(body) or body.has(Mark.FLEEING) or body.has(Mark.STUPID)
+        moves_on_rallying = body.has(Mark.FEIGNED) and kit.has(Trait.FEIGNS_FLIGHT)
+        busy = state.engaged(body) or (body.has(Mark.FLEEING) and not moves_on_rallying) or body.has(Mark.STUPID)
         return not busy and may_march(ruleset, kit, blocked=False).value and not marches_freely(ruleset, kit)
 
     marchers = [body for body in state.bodies(state.side) if could_be_blocked(body)]
