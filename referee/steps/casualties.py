@@ -146,8 +146,13 @@ def lose(table: Table, unit: Unit, cause: Cause, by: Unit | None = None, *, stre
         for rider in table.state.joined(unit):
             details: dict[str, int | str] = {"hits": "1", "strength": table.ruleset.attacks.wreck_strength}
             table.put(Task(kind=HITS, subject=rider.id, reason="the wreck", details=details))
+    survivors = table.state.joined(unit)
     take_off_table(table, unit)
     if cause in _ALARMS and panic.death_alarms(table.ruleset, models=unit.started, wounds=unit.troops.wounds_each):
+        # Characters who stood in the unit are near it without any measuring.
+        charging = cause is Cause.STAND_AND_SHOOT
+        for each in survivors:
+            owe_panic(table, table.state.body(table.unit(each)), f"{unit.name} lost", now=charging, runs_later=charging)
         alarm_friends(table, unit, _ALARMS[cause], strength=strength, now=cause is Cause.RUN_DOWN)
 
 

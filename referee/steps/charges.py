@@ -121,10 +121,13 @@ def _dread(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
     if not charge.arrives or _runs(target):
         return None
     threat, reason = menace(table, target, [charger]), f"charged by {charger.name}"
+    own = table.state.strength(target)
+    could_worsen = own < threat.strength or not target.has(Mark.AFRAID)
     if threat.felt is Dread.TERROR:
         yield from terror_test(table, target, reason, at_once=True)
-    elif threat.felt is Dread.FEAR and not (yield from take_test(table, target, Trial(Roll.FEAR, reason))):
-        own = table.state.strength(target)
+    elif threat.felt is Dread.FEAR and could_worsen:
+        if (yield from take_test(table, target, Trial(Roll.FEAR, reason))):
+            return None
         if table.work(
             "flees", Kind.YES_NO, Ruling(own < threat.strength, (f"unit strength {own} to {threat.strength}",))
         ):

@@ -91,7 +91,8 @@ def take_test(table: Table, unit: Unit, trial: Trial) -> Asking[bool]:
         return general is not None and (yield from _near(table, body, general, "general-near", limit, effect))
 
     known = general is not None and table.unit(body).has(Mark.NEAR.of(general.id))
-    if helped.value != ruling.value and (known or ruling.value.certain is False):
+    only_hope = ruling.value.certain is False and helped.value.certain is not False
+    if helped.value != ruling.value and (known or only_hope):
         ruling = helped = helped if (yield from general_near()) else ruling
     heading = f"{unit.name}: {trial.roll} test" + (f" ({trial.reason})" if trial.reason else "")
     test = ruling.value

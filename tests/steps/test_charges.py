@@ -172,3 +172,9 @@ def test_an_engaged_lone_model_may_not_turn(match):
 def test_skirmishers_form_up_to_face_a_charge(match):
     game = play(declared(match([men()], [men(formation="skirmish")]), "1 1 f"), "reaction", "charge-distance y")
     assert [contact.face for contact in game.state.contacts(game["B1"])] == ["front"]
+
+
+def test_a_character_whose_unit_is_shot_down_on_the_charge_tests_before_arriving(match):
+    game = declared(match([men(models=2), captain()], [men("bow")]).type("join a2 1"))
+    play(game, "reaction s", "charge-distance 7", "volley =2", "panic 9", "flee 5")
+    assert not engaged(game, "B1")

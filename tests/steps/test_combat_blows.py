@@ -166,3 +166,10 @@ def test_poison_and_killing_blow_use_the_sixes(match):
     game = fighting(match([captain("poison", "killing blow")], [captain(W=3, armour=2)]))
     play(game, "line-up", "hit d641", "wound d6", "armour 1")
     assert not game["B1"].alive
+
+
+def test_horses_roll_off_with_an_enemy_of_their_initiative_though_their_riders_are_faster(match):
+    game = second_round(fighting(match([men(models=10, width=10)], [riders(I=4)])))
+    play(game, "line-up", "strike-first a")
+    assert (asked(game), worked(game, "attacks")) == ("hit:B1", 5)
+    assert asked(game.type("0")) == "hit:A1"

@@ -117,3 +117,8 @@ def test_unbreakable_troops_hold_even_when_outnumbered_by_fear(match):
 def test_cold_blooded_troops_drop_the_highest_of_three_dice(match, faces, breaks):
     game = play(fighting(match([men()], [men("cold-blooded")])), "line-up =1 0", f"break {faces}")
     assert fleeing(game, "B1") == breaks
+
+
+def test_the_general_is_not_asked_about_when_the_unit_breaks_regardless(match):
+    game = fighting(match([men("fear")], [men(), captain(general=True, Ld=10)]))
+    assert play(game, "line-up =1 0").kind == "panic-nearby"

@@ -50,3 +50,7 @@ def test_fast_cavalry_that_chose_to_flee_move_on_rallying_but_do_not_shoot(match
     game.enter_until("rally").type("7")
     assert ('Move 8"' in screen(game)) == moves
     assert offered(game.enter_until("shoot")) == ("done",)
+
+
+def test_the_general_is_not_asked_about_when_too_few_are_left_to_rally(match):
+    assert running(match([men(), captain(general=True, Ld=10)], [men()]), "models a1 4").kind == "flee"

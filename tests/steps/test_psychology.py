@@ -137,3 +137,9 @@ def test_half_a_stupid_unit_fights_and_the_odd_model_on_a_four(match, roll, atta
 def test_immune_troops_never_panic_but_do_take_break_tests(match):
     game = fighting(match([men()], [men("immune to psychology"), men("immune to psychology")]))
     assert play(game, "line-up =1 0", "break n").kind == "flee"
+
+
+@pytest.mark.parametrize(("second", "kind"), [(20, "remaining-moves"), (21, "fear")])
+def test_a_unit_already_afraid_tests_again_only_if_it_could_flee(match, second, kind):
+    game = charging(match([men("fear"), men("fear", models=second)], [men()])).type("1 1", "2 1", "")
+    assert play(game, "reaction", "charge-distance y", "charge-distance y", "fear 8").kind == kind

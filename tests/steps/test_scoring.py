@@ -1,5 +1,5 @@
 import pytest
-from steps.situations import captain, charging, chariot, men, play, points
+from steps.situations import captain, charging, chariot, fighting, men, play, points
 
 
 @pytest.mark.parametrize(
@@ -40,3 +40,10 @@ def test_the_margin_decides_the_result(match, margin, result):
 def test_a_side_that_concedes_loses_whatever_the_score(match):
     game = charging(match([men()], [men()]), "vp a 1000").type("concede a")
     assert game.state.result.startswith("Blue won")
+
+
+@pytest.mark.parametrize(("bearer", "score"), [({}, 300), ({"battle_standard": True}, 400)])
+def test_each_captured_standard_scores(match, bearer, score):
+    game = fighting(match([men(models=30)], [men(command=["standard"]), captain(**bearer)]), "join b2 1")
+    play(game, "line-up =1 0", "break n", "flee 7", "pursue 7").type("end", "")
+    assert points(game, "A") == score

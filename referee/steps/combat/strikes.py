@@ -171,7 +171,7 @@ def _ties(table: Table, group: Group) -> bool:
     """Whether an enemy would strike at the same moment as any of this group."""
     moments = {each.order.value for blow in group.blows if (each := _group(table, blow))}
     rivals = (_group(table, blow) for blow in table.state.all(Blow) if blow.by.unit[0] != group.side)
-    return not group.blow.impact and any(rival and rival.order.value == min(moments) for rival in rivals)
+    return not group.blow.impact and any(rival and rival.order.value in moments for rival in rivals)
 
 
 def _roll_off(table: Table) -> Action:
