@@ -1,5 +1,6 @@
 import pytest
 from steps.situations import asked, captain, fighting, men, offered, play, scores, worked
+from tabletop import HORSE
 
 AXE = 'item = [{ name = "Axe of Ruin", weapon = true, damage = "D3" }]'
 
@@ -69,3 +70,16 @@ def test_a_retired_battle_standard_gives_nothing(match):
 def test_a_lone_character_cannot_refuse(match):
     game = fighting(match([men(), captain()], [captain()]), "join a2 1").type("challenge a2")
     assert "refuse" not in offered(game)
+
+
+def test_a_duel_outlasts_the_unit_round_it(match):
+    game = fighting(match([men(), captain()], [men(models=2), captain()]), "join a2 1", "join b2 1")
+    play(game.type("challenge a2 b2", ""), "hit 0", "hit =2", "hit =1")
+    assert game["A2"].troops.wounds_left == 1
+    assert scores(game) == (2 + 3 + 1, 1)
+
+
+def test_a_mount_joins_its_riders_duel_and_adds_overkill(match):
+    game = fighting(match([captain(extra=[HORSE])], [men(command=["champion"])])).type("challenge a1 b1c", "")
+    play(game, "hit =2", "hit =1")
+    assert scores(game) == (3, 4)

@@ -138,3 +138,25 @@ def test_a_winner_may_widen_by_two_a_side(match):
     game = play(fighting(match([men(models=30)], [men()])), "line-up =0 0", "break y", "redress-ranks widen 1")
     game.refuse("5")
     assert game.type("4")["A1"].width == 9
+
+
+def test_a_broken_unit_still_runs_when_its_conqueror_panics(match):
+    game = fighting(match([men(), men()], [men(), men()]), "engage a1 1", "engage a2 2")
+    play(game, "line-up =1 0", "line-up =0 1", "break n", "break n", "panic-nearby 1", "panic-nearby", "panic n")
+    runners = []
+    while game.kind in ("flee", "pursue"):
+        runners.append(asked(game))
+        game.type("12" if game.kind == "flee" else "2")
+    assert sorted(runners) == ["flee:A1", "flee:A2", "flee:B1", "pursue:B2"]
+
+
+def test_every_panic_test_comes_before_any_flight(match):
+    game = play(routed(match([men()], [men(), men(), men()])), "panic-nearby all", "panic n")
+    assert asked(game) == "panic:B3"
+
+
+def test_a_winner_pursues_an_opponent_that_panics_but_takes_no_standard(match):
+    game = play(fighting(match([men(), men()], [men(command=["standard"])])), "line-up =1 0", "break y")
+    play(game.enter_until("line-up"), "line-up =0 1", "break y").enter_until("declare-charges")
+    play(game, "declare-charges 2 1 f", "declare-charges", "charge-distance y", "panic n", "flee 7", "pursue 7")
+    assert (game["B1"].alive, game["A1"].trophies) == (False, ())
