@@ -10,12 +10,12 @@ from referee.game.prompt import Prompt, Working
 from referee.state.entries import Boon, Charge, Face
 from referee.state.game import State
 from referee.state.units import Unit
-from referee.tui.diagram import draw_combat
+from referee.tui.diagram import draw_combat, least_rows
 from referee.tui.palette import side_style
 from referee.tui.rows import Rows, fit, flow, hang, plain, spread, wrap
 
-_SMALLEST_DIAGRAM = 3
 _NUMBERED = re.compile(r"\d+  ")
+_SUBJECT = re.compile(r".+?:(?= \d)")
 _THE_REST = "… F5 shows it all"
 
 
@@ -24,39 +24,52 @@ def action_title(prompt: Prompt | None) -> str:
 
 
 def rows_needed(state: State, prompt: Prompt | None, width: int) -> int:
-    """With fewer rows than this, something is left out."""
+    """For what the player must see in order to answer. Advice can wait for F5."""
     if not prompt:
         return len(_result(state, width, None))
-    picture = _SMALLEST_DIAGRAM if _fighter(state, prompt) else 0
-    return picture + len(_scene(prompt, width)) + len(prompt.working) + bool(prompt.working)
+    fighter = _fighter(state, prompt)
+    if not (fighter or prompt.working or any(map(_NUMBERED.match, prompt.scene.lines))):
+        return 0
+    picture = least_rows(state, fighter) if fighter else 0
+    return picture + len(_scene(state, prompt, width)) + len(prompt.working) + bool(prompt.working)
 
 
 def draw_action(state: State, prompt: Prompt | None, width: int, height: int) -> Rows:
     if not prompt:
         return _result(state, width, height)
-    lines, fighter = _scene(prompt, width), _fighter(state, prompt)
-    # The diagram keeps to about half of the panel, so that it holds still from one roll to the next.
-    room = min(height * 3 // 5, max(_SMALLEST_DIAGRAM, height - len(lines) - len(prompt.working) - 1))
-    picture = draw_combat(state, fighter, prompt.scene.units, width, room) if fighter else []
+    lines, fighter = _scene(state, prompt, width), _fighter(state, prompt)
+    picture: Rows = []
+    if fighter:
+        # The diagram keeps to about half of the panel, so that it holds still from one roll to the next.
+        room = min(height // 2 + 1, height - len(lines) - len(prompt.working) - 1)
+        picture = draw_combat(state, fighter, prompt.scene.units, width, max(room, least_rows(state, fighter)))
     # However long the scene's lines are, each value keeps a row.
     for_working = max(height - len(picture) - len(lines), min(len(prompt.working), height - len(picture) - 1))
     working = _working(prompt, width, for_working)
     lines = _shortened(lines, height - len(picture) - len(working))
     blocks = [picture, lines, working]
-    if not (fighter or working) and len(others := _under_way(state, width)) < height - len(lines):
+    if not (fighter or working) and len(others := _under_way(state, prompt, width)) < height - len(lines):
         blocks.append(others)
     return _spaced([block for block in blocks if block], height)
 
 
-def _scene(prompt: Prompt, width: int) -> Rows:
+def _scene(state: State, prompt: Prompt, width: int) -> Rows:
     """A line goes on indented, so that each can be told from the next."""
     rows = []
     for line in prompt.scene.lines:
         if numbered := _NUMBERED.match(line):
             rows += wrap(plain(line[numbered.end() :]), width, plain(numbered[0][:-1], "key"))
         else:
-            rows += hang(plain(line), width)
+            rows += hang(_in_side_colour(state, plain(line)), width)
     return rows
+
+
+def _in_side_colour(state: State, line: Text) -> Text:
+    """A line such as `Spearmen: 5 attacks` has its subject in that unit's colour."""
+    sides = {unit.side for unit in state.units.values() if line.plain.startswith((unit.name, f"{unit.id} "))}
+    if len(sides) == 1 and (subject := _SUBJECT.match(line.plain)):
+        line.stylize(side_style(sides.pop()), 0, subject.end())
+    return line
 
 
 def _fighter(state: State, prompt: Prompt) -> Unit | None:
@@ -113,7 +126,7 @@ def _worked(row: Working, names: int, values: int, width: int, *, asked: bool) -
     return beneath if rolled else min(wrap(reasons, width, lead), beneath, key=len), brief
 
 
-def _under_way(state: State, width: int) -> Rows:
+def _under_way(state: State, prompt: Prompt, width: int) -> Rows:
     """What is going on across the table, for when the action itself has little to show."""
 
     def called(id: str) -> Text:
@@ -122,6 +135,7 @@ def _under_way(state: State, width: int) -> Rows:
     charges = [
         [called(each.attacker), plain("→"), called(each.target), *[plain(f"({each.face})")] * (each.face != Face.FRONT)]
         for each in state.all(Charge)
+        if not any(line.startswith(f"{each.attacker} ") for line in prompt.scene.lines)
     ]
     combats = []
     for combat in state.combats():

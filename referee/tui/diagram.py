@@ -16,6 +16,7 @@ from referee.tui.palette import side_style
 from referee.tui.rows import Rows, cut, flow, indent, plain
 
 _ROOM_FOR_LEGEND = 10
+_NAME_WIDTHS = (20, 12, 8, 0)
 _LIMITS = sorted(product((20, 12, 8, 5, 3), (8, 6, 5, 4, 3, 2, 1)), key=lambda each: -each[0] * each[1] ** 0.5)
 
 
@@ -38,6 +39,12 @@ class _Block:
         if self.facing.upright:
             return Box(self.x, self.y, (files - 1) * self.pitch + 1, ranks)
         return Box(self.x, self.y, ranks * 2 - 1, files)
+
+
+def least_rows(state: State, unit: Unit) -> int:
+    """Two front ranks and the seam between them, and more for an enemy at the flank or the rear."""
+    faces = {contact.face for each in state.combat(unit) for contact in state.contacts(each)}
+    return 5 if Face.REAR in faces else 4 if Face.FLANK in faces else 3
 
 
 def draw_combat(state: State, unit: Unit, chosen: Collection[str], width: int, height: int) -> Rows:
@@ -141,9 +148,10 @@ def _lap(canvas: Canvas, unit: Unit, enemy: _Block) -> None:
 
 def _label(canvas: Canvas, blocks: Sequence[_Block], width: int, height: int) -> bool:
     """Names each block on a free side. False if some block has no room for even its number."""
-    for name_width in (20, 12, 8, 0):
-        trial = canvas.copy()
-        if all(_name_block(trial, block, blocks, name_width, Box(0, 0, width, height)) for block in blocks):
+    room = Box(0, 0, width, height)
+    for skipped in range(len(_NAME_WIDTHS)):
+        trial, widths = canvas.copy(), _NAME_WIDTHS[skipped:]
+        if all(any(_name_block(trial, block, blocks, each, room) for each in widths) for block in blocks):
             canvas.take(trial)
             return True
     return False
@@ -157,14 +165,12 @@ def _name_block(canvas: Canvas, block: _Block, blocks: Sequence[_Block], name_wi
     label = Text.assemble(name, (f" +{hidden}" if hidden else "", "quiet"))
     size, box = Box(0, 0, label.cell_len, 1), block.box
     rows = range(box.height) if block.facing is not Way.DOWN else range(box.height - 1, -1, -1)
+    # A flanker's name runs away from the enemy, lest it be read as the enemy's.
+    sides = Way.RIGHT.line if block.facing.upright else (block.facing.opposite,)
+    offsets = {Way.LEFT: [0], Way.RIGHT: [box.width - size.width]}.get(block.facing, [0, box.width - size.width])
     spots = [
-        *(
-            box.beside(way, size, row).moved(shift * way.value[0])
-            for way in Way.RIGHT.line
-            for shift in (0, 2)
-            for row in rows
-        ),
-        *(box.beside(way, size, n, close=True) for way in Way.UP.line for n in (0, box.width - size.width)),
+        *(box.beside(way, size, row).moved(shift * way.value[0]) for way in sides for shift in (0, 2) for row in rows),
+        *(box.beside(way, size, n, close=True) for way in Way.UP.line for n in offsets),
     ]
     for spot in spots:
         whole = canvas.box.around(spot)

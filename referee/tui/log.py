@@ -24,11 +24,15 @@ def log_line(said: Said) -> Text:
 
 
 def log_tail(log: Sequence[Said], fresh: int, width: int, height: int, label: str) -> Rows:
-    """The last `fresh` lines are marked, and the older ones recede."""
+    """The last `fresh` lines are marked, and the older ones recede. Old dice are left to the log's own page."""
     rows: Rows = []
+    settled = False
     for age, said in enumerate(reversed(log)):
         if len(rows) >= height:
             break
+        settled = settled or said.tone is not Tone.DICE
+        if settled and age >= fresh and said.tone is Tone.DICE:
+            continue
         line = log_line(said)
         if age >= fresh and said.tone is not Tone.HEADING:
             line.stylize("quiet")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import takewhile
 
 from rich.text import Text
 
@@ -105,14 +106,15 @@ class GameView(View):
             case "action":
                 lines = draw_action(self.game.state, self.game.prompt, *_ACTION_PAGE)
             case "help":
-                lines = table_lines([*key_lines(), "", *page.lines])
+                answers = list(takewhile(bool, page.lines))
+                lines = table_lines([*answers, "", *key_lines(), *page.lines[len(answers) :]])
             case "commands":
                 lines = table_lines(page.lines)
             case "card" | "armies":
                 lines = labelled_lines(page.lines)
             case _:
                 lines = [plain(line) for line in page.lines]
-        return Reader(page.topic, page.title, lines, from_end=page.topic == "log")
+        return Reader(page.topic, page.title, lines, from_end=page.topic in ("log", "action"))
 
     def _cards(self) -> list[str]:
         """The typed form of every card, starting with those of the open action."""

@@ -15,7 +15,7 @@ _NARROW = 30
 _SMALLEST_CELL = 7
 _BAR_CELLS = 5
 _GAUGE = "▁▂▃▄▅▆"
-_MINOR_WORDS = ("no march", "moved", "marched", "fired")
+_MINOR_WORDS = ("no march", "moved", "marched", "charged", "fired")
 _WORD_STYLES = {"fleeing": "bad", "engaged": "key", "stupid": "warning", "afraid": "warning", "duelling": "key"}
 
 

@@ -51,7 +51,8 @@ def wrap(text: Text, width: int, lead: Text | str = "") -> Rows:
 def hang(text: Text, width: int) -> Rows:
     """Wrapped with every row but the first indented."""
     first, *more = wrap(text, width)
-    return [first, *wrap(text[len(first) :], width, "  ")] if more else [first]
+    rest = text.plain[len(first) :].lstrip()
+    return [first, *wrap(text[len(text) - len(rest) :], width, "  ")] if more and rest else [first]
 
 
 def flow(pieces: Iterable[Text], width: int, gap: str = "   ") -> Rows:

@@ -20,6 +20,7 @@ from referee.tui.reader import Reader
 from referee.tui.rows import Rows, exactly, filled, fit, plain, rule, spread
 from referee.tui.view import READING_KEYS, Host, View
 
+_NAME_COLUMN = 25
 _A_PATH = Hint("a path", "any other .toml file")
 
 
@@ -146,7 +147,13 @@ class StartView(View):
         super().escape()
 
     def suggestions(self) -> Sequence[str]:
-        return [entry.key for entry in self._menus[-1].entries]
+        """The empty line stands for the default, so the arrows move on from there."""
+        menu = self._menus[-1]
+        keys = [entry.key for entry in menu.entries]
+        if menu.default and menu.default.key in keys:
+            place = keys.index(menu.default.key)
+            return keys[place + 1 :] + keys[:place]
+        return keys
 
     def catch_up(self) -> bool:
         waiting = next((entry for entry in self._on_screen if entry.look_up), None)
@@ -182,14 +189,15 @@ class StartView(View):
         place = next((index for index, entry in enumerate(menu.entries) if entry is chosen), self._top)
         self._top = max(0, min(max(self._top, place - room + 1), place, len(menu.entries) - room))
         self._on_screen = menu.entries[self._top : self._top + room]
-        names = min(width * 2 // 5, max(16, *(cell_len(entry.details.name) for entry in self._on_screen), 0))
-        rows = [draw_entry(entry, names, width, chosen=entry is chosen) for entry in self._on_screen]
+        known = [cell_len(entry.details.name) for entry in self._on_screen if not entry.look_up]
+        names = min(width * 2 // 5, max([_NAME_COLUMN, *known]))
+        rows = [_entry_row(entry, names, width, chosen=entry is chosen) for entry in self._on_screen]
         below = len(menu.entries) - self._top - len(rows)
         more = plain(f"↓ {below} more" if below else "", "key")
         return [rule(width, plain(menu.title, "strong")), Text(), *exactly(rows, room), rule(width, end=more)]
 
 
-def draw_entry(entry: Entry, names: int, width: int, *, chosen: bool) -> Text:
+def _entry_row(entry: Entry, names: int, width: int, *, chosen: bool) -> Text:
     details = entry.details
     key = plain(f"{'▸' if chosen else ' '}{entry.key:>3}  ", "key")
     about = plain(details.about, "bad" if details.broken else "quiet")

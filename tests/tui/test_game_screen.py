@@ -30,7 +30,9 @@ async def test_the_question_every_hint_and_every_living_unit_are_always_shown(ga
             assert squeezed(game.prompt.text) in text
             for hint in game.prompt.hints:
                 assert squeezed(f"{hint.keys} {hint.meaning}") in text
-            for unit in game.state.living():
+            covered = "┬" not in rows[1]
+            assert not covered or all(squeezed(line)[-12:] in text for line in game.prompt.scene.lines[:5])
+            for unit in [] if covered else game.state.living():
                 assert re.search(rf"\b{unit.numeral} (└ )?{unit.name[:3]}", text)
             await player.type(f"{answer}\n")
     assert len(answers(game)) == 100
@@ -220,9 +222,10 @@ async def test_a_tiny_terminal_still_takes_answers(game):
     assert len(answers(game)) == before + 1
 
 
-@both_sizes
+@pytest.mark.parametrize(("size", "units"), [(LARGE, 12), (SMALL, 12), (SMALL, 15), (SMALL, 16), (SMALL, 17)])
 @in_event_loop
-async def test_warnings_are_shown_and_cost_no_key(game, size):
+async def test_warnings_are_shown_and_cost_no_key(start_game, write_army, size, units):
+    game = start_game(write_army(["Pikes"] * units))
     async with playing(game, size, tuple(f"Caution {n}." for n in range(20))) as player:
         assert "Caution 0." in player.text
         await player.type("\nwarnings\n")
@@ -244,3 +247,36 @@ async def test_the_light_theme_is_remembered(game):
         assert is_light(player)
         await player.type("theme\n")
         assert not is_light(player)
+
+
+@in_event_loop
+async def test_the_last_answers_lines_are_marked_in_the_log(game):
+    async with playing(game) as player:
+        await player.type("note first\nnote second\n")
+        assert "› Note: second" in player.text
+        assert "Note: first" in player.text
+        assert "› Note: first" not in player.text
+
+
+@in_event_loop
+async def test_a_list_too_long_for_its_panel_covers_the_armies_and_f5_shows_it_whole(start_game, write_army):
+    spells = "".join(f'[[unit.spell]]\nname = "Charm {n} of the long winter"\nvalue = 5\n' for n in range(30))
+    game = start_game(write_army(["Coven"], extra=f"wizard = 2\n{spells}"))
+    play_until(game, lambda game: game.state.phase == "magic")
+    async with playing(game, SMALL) as player:
+        assert "Charm 9 of the long winter" in player.text
+        assert "F5" in player.text
+        await player.press("f5")
+        assert "Charm 29 of the long winter" in player.text
+
+
+@in_event_loop
+async def test_a_function_key_is_never_taken_for_a_free_text_answer(game):
+    play_until(game, lambda game: game.state.phase == "magic")
+    game.submit("new 11")
+    assert game.preview("log").text == "log"
+    before = answers(game)
+    async with playing(game) as player:
+        await player.press("f3")
+        assert "The log" in player.rows[1]
+    assert answers(game) == before

@@ -58,7 +58,9 @@ async def test_enter_resumes_the_latest_game(start_game):
     async with playing() as player:
         await player.wait_for("2 Fen Horde v Reach Militia setting up")
         assert "1 Reach Militia v Fen Horde turn 1" in player.text
-        await player.press("enter")
+        await player.press("down")
+        assert "▸ 2 Fen Horde" in player.text
+        await player.press("up", "enter")
         assert "Turn 1/" in player.rows[0]
 
 
