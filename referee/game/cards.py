@@ -47,7 +47,7 @@ def card_lines(ruleset: Ruleset, state: State, unit: Unit) -> list[str]:
         saves.append(f"ward {ward}+")
     lines.append("; ".join(saves))
     uses = {held.name: left for held, left in usable_items(ruleset, unit)}
-    for name in listed_names(unit):
+    for name in (unit.type, *listed_names(unit)):
         held = ruleset.find(name, unit.items)
         left = f" ({counted(uses[held.name], 'use')} left)" if held and held.name in uses else ""
         lines.append(f"{name}{left}: {describe_rule(held.rule) if held else 'a reminder only'}")

@@ -1,5 +1,6 @@
 """A game in progress: every line that a player types comes through here."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,8 +28,12 @@ from referee.steps.setup import set_table
 from referee.steps.table import DiceCup, Overrules, Table
 
 STUCK = "stuck"
+FAULT = "The referee failed at this line"
 _LONGEST_LINE = 2000
-_ANYWHERE = ("undo", "redo", "?", "help", "quit", "restart")
+# At a question that takes any text, only these are still commands.
+_NEVER_TEXT = re.compile(
+    r"undo|redo|\?|help|quit|restart|log|due|armies|overrule( .*)?|card [ab]?[0-9]+", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -116,8 +121,8 @@ class Game:
             if page := pages.page(self.ruleset, self.history, self._prompt, word, rest):
                 return Reply(page=page)
             return self._commit(line, self._work_through(line, word, rest, rehearse=False))
-        except RefereeError as error:
-            return Reply(error=printable(str(error)))
+        except Exception as error:
+            return Reply(error=_explained(error))
 
     def preview(self, line: str) -> Echo:
         """How a line would be read. It changes nothing and shows no dice."""
@@ -126,8 +131,8 @@ class Game:
             if word in pages.MEANINGS and not (word == "overrule" and rest):
                 return Echo(pages.meaning(self.history, word), True)
             return Echo(self._work_through(line, word, rest, rehearse=True).echo, True)
-        except RefereeError as error:
-            return Echo(printable(str(error)), False)
+        except Exception as error:
+            return Echo(_explained(error), False)
 
     def _split(self, line: str) -> tuple[str, str, str]:
         """The line, its command word if it has one, and the rest."""
@@ -138,7 +143,7 @@ class Game:
         word = pages.SHORT_FORMS.get(word.casefold(), word.casefold())
         if question := self._question:
             claimed = any(option.matches(first_word(line)[0]) for option in question.options)
-            if claimed or (question.free_text and line.casefold() not in _ANYWHERE):
+            if claimed or (question.free_text and not _NEVER_TEXT.fullmatch(line)):
                 word = ""
         return line, word, rest
 
@@ -231,6 +236,13 @@ class Game:
             hints = (Hint("restart", "begin the action again"), Hint("skip", "leave it, and finish it by hand"))
             why = "The game stands as it was recorded. Commands such as models and wound finish an action by hand."
             self._prompt = Prompt(STUCK, text, hints, ("restart", "skip"), why)
+
+
+def _explained(error: Exception) -> str:
+    """A fault in the referee itself refuses one line, and does not end the game."""
+    if isinstance(error, RefereeError):
+        return printable(str(error))
+    return printable(f"{FAULT} ({type(error).__name__}: {error}). Nothing has changed.")
 
 
 def _began(start: Moment) -> ActionBegan | None:

@@ -71,7 +71,13 @@ def _working(moment: Moment) -> tuple[Working, ...]:
     for event in moment.since(moment.action_start.length):
         if isinstance(event, Worked):
             reasons = f"overruled; was {event.shown(event.computed)}" if event.overruled else ", ".join(event.reasons)
-            rows.append(Working(event.name, event.shown(event.value), reasons, overruled=event.overruled))
+            # "strength 3, S3" and "armour none, no armour" say nothing twice.
+            value = event.shown(event.value)
+            reasons = (
+                "" if reasons in (f"S{value}", f"no {event.name}") else reasons.removeprefix(f"{event.name} {value}")
+            )
+            reasons = reasons.strip(", ")
+            rows.append(Working(event.name, value, reasons, overruled=event.overruled))
         elif isinstance(event, Rolled):
             waiting = [index for index, row in enumerate(rows) if row.name.startswith(event.purpose) and not row.rolled]
             if waiting:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from referee.model.names import listed
 from referee.state.events import ActionBegan, Answered, Commanded, Event, Worked, Worth
 from referee.steps.commands.command import Command
 from referee.steps.questions.question import BadAnswer, Question, Reading
@@ -35,8 +36,8 @@ def answers_in(events: Sequence[Event]) -> list[Answered]:
 
 def _read(question: Question[Any], text: str) -> tuple[str, Reading[Any]]:
     if not text and question.default is None:
-        ways = "; ".join(f"{hint.keys} ({hint.meaning})" for hint in question.hints[:4])
-        raise BadAnswer(f"This needs an answer{f': {ways}' if ways else ''}.")
+        ways = listed((hint.keys for hint in question.hints[:3]), "or")
+        raise BadAnswer(f"Enter alone does not answer this{f': type {ways}' if ways else ''}.")
     text = text or question.default or ""
     return text, question.read(text)
 

@@ -18,6 +18,7 @@ LASTING = {
     Lasts.IN_PLAY: "while it remains in play",
     Lasts.GAME: "for the rest of the game",
 }
+_VALUE_NAMES = {Value.SHOT_AT: "shots at it", Value.HIT: "to hit", Value.WOUND: "to wound"}
 
 
 def begin_boon(
@@ -54,7 +55,10 @@ def end_spells_of(table: Table, caster: Unit) -> None:
 
 
 def _describe_effect(effect: Effect) -> str:
-    does = [f"{value} {amount if amount == 'X' else f'{amount:+}'}" for value, amount in effect.modify.items()]
+    does = [
+        f"{_VALUE_NAMES.get(value, value.replace('-', ' '))} {amount if amount == 'X' else f'{amount:+}'}"
+        for value, amount in effect.modify.items()
+    ]
     does += [f"{value} {amount}" for value, amount in effect.set.items()]
     does += [f"re-roll {roll}" for roll in effect.reroll] + [f"passes {roll}" for roll in effect.passes]
     does += [trait.replace("-", " ") for trait in effect.traits]

@@ -32,6 +32,7 @@ from referee.steps.questions.dice import Thrown, dice_count, magic_dice
 from referee.steps.questions.question import Asking, BadAnswer, Hint, Option, Question, Reading, first_word
 from referee.steps.questions.units import one_unit
 from referee.steps.rolls import Sum, roll_sum
+from referee.steps.shooting import shelter
 from referee.steps.table import DONE, Action, Progress, Table
 from referee.steps.wizards import UNTIL_A_SIX, Page, bar_to_casting, in_play, name_spell, spell_list
 
@@ -122,10 +123,8 @@ def _cast(table: Table, page: Page) -> Action:
     spell = page.spell or (yield from name_spell(table, wizard))
     table.about(f"{wizard.name}: {spell.name}", wizard, lines=[describe_spell(spell)])
     target = yield from _target(table, wizard, spell)
-    in_combat = spell.hits and any(table.state.engaged(unit) for unit in (wizard, target) if unit)
-    if not (
-        yield from table.insist(wizard, [bar, "no magic missiles in combat" if in_combat else ""], f"cast {spell.name}")
-    ):
+    missile_bars = ["in combat" * table.state.engaged(wizard), shelter(table, target)] if spell.hits and target else []
+    if not (yield from table.insist(wizard, [bar, *missile_bars], f"cast {spell.name}")):
         return None
     table.about(
         table.scene.title + (f" → {target.name}" if target else ""),

@@ -86,7 +86,7 @@ def _turn_to_face(table: Table, charge: Charge, charger: Unit, target: Unit) -> 
     models = target.models if kit.has(Trait.CHARIOT) else state.size(target)
     able = movement.may_turn_to_face(table.ruleset, kit, models=models, engaged=state.engaged(target))
     facing_one = any(each.target == target.id and each.face is Face.FRONT for each in state.all(Charge))
-    if able and not facing_one and not _runs(target):
+    if able and charge.arrives and not facing_one:
         text = f"{target.name}: turn to face {charger.name}?"
         if (yield from table.ask(yes_no(f"turn-to-face:{target.id}", text, yes="turn to face", default=True))):
             table.put(charge, face=Face.FRONT)
@@ -199,8 +199,8 @@ def _flee(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
 
 _STAGES: dict[str, Stage] = {
     "reaction": _react,
-    "turn": _turn_to_face,
     "measure": _measure,
+    "turn": _turn_to_face,
     "dread": _dread,
     "panic": _flank_panic,
     "shoot": _shoot,
@@ -253,7 +253,11 @@ def _chase(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
         REDIRECT if others else None, offered=not charge.redirected
     )
     answer = yield from table.ask(question.or_option(OFF))
-    if answer is REDIRECT:
+    if answer is REDIRECT and not (
+        yield from table.insist(charger, ["it has already" * charge.redirected], "redirect")
+    ):
+        table.put(charge)
+    elif answer is REDIRECT:
         fresh, face = yield from ask_target(table, charger, other_than=target.id)
         table.say(f"{charger.name} redirected the charge at {fresh.name}.")
         if (yield from dares_to_charge(table, charger, fresh)):

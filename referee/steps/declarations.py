@@ -1,6 +1,5 @@
 """Declaring charges."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.model.effects import Roll, Trait
@@ -17,11 +16,10 @@ from referee.steps.leadership import Trial, take_test
 from referee.steps.menus import menu, phase_reminders
 from referee.steps.movement import allowances, interrupted, manoeuvres, note_interruption
 from referee.steps.psychology import menace, terror_test
-from referee.steps.questions.question import Asking, BadAnswer, Hint, Question, Reading
+from referee.steps.questions.approach import charge_target
+from referee.steps.questions.question import Asking, Hint
 from referee.steps.questions.units import one_unit, some_units
 from referee.steps.table import AGAIN, DONE, Action, Progress, Table
-
-_FACES = {"": Face.FRONT, "front": Face.FRONT, "f": Face.FLANK, "flank": Face.FLANK, "r": Face.REAR, "rear": Face.REAR}
 
 
 def bar_to_charging(table: Table, unit: Unit) -> str:
@@ -45,27 +43,6 @@ def able_to_charge(table: Table) -> list[Unit]:
     return [body for body in state.bodies(state.side) if has_enemy and not bar_to_charging(table, body)]
 
 
-def charge_target(id: str, text: str, enemies: Sequence[Unit], offered: Sequence[Unit]) -> Question[tuple[Unit, Face]]:
-    """An enemy, and after it `f` or `r` if the charge is not at its front."""
-    pick = one_unit(id, text, enemies, offered=offered)
-
-    def read(answer: str) -> Reading[tuple[Unit, Face]]:
-        numeral = answer.lower().rstrip("fr")
-        unit = pick.read(f"{numeral} {answer[len(numeral) :]}" if numeral[-1:].isdigit() else answer)
-        if unit.rest.casefold() not in _FACES:
-            raise BadAnswer("After the target, type f for its flank, r for its rear, or nothing for its front.")
-        face = _FACES[unit.rest.casefold()]
-        return Reading((unit.value, face), f"at the {face} of {unit.echo}")
-
-    example = pick.suggestions[0] if pick.suggestions else "1"
-    hints = (*pick.hints, Hint(f"{example} f", "its flank"), Hint(f"{example} r", "its rear"))
-    suggestions = (
-        *pick.suggestions,
-        *(f"{each} {face}" for face in (Face.FLANK, Face.REAR) for each in pick.suggestions),
-    )
-    return Question(id=id, text=text, read=read, hints=hints, suggestions=suggestions)
-
-
 def declare_charges(table: Table) -> Action:
     state = table.state
     declared = [
@@ -78,15 +55,16 @@ def declare_charges(table: Table) -> Action:
     else:
         table.about("Charges and moves", lines=[*allowances(table, charging=True), *phase_reminders(table)])
         text, done = "Declare a charge: which unit? If there are none, make your moves.", "no charges; end the phase"
-    hint = Hint(able[0].numeral, f"{able[0].name} to charge, and so on") if able else None
     pick = one_unit(
         "declare-charges",
         text,
         state.living(state.side),
         offered=able,
-        hint=hint,
         objection=lambda unit: bar_to_charging(table, unit),
     )
+    if able:
+        example = f"{able[0].numeral} {state.bodies(enemy_of(state.side))[0].numeral}"
+        pick = replace(pick, hints=(*pick.hints, Hint(example, "a unit and its target")))
     verbs = [verb._replace(offered=verb.offered and not declared) for verb in manoeuvres(table)]
     chosen = yield from menu(table, pick, verbs, done)
     if not isinstance(chosen, Progress):

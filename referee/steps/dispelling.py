@@ -67,6 +67,10 @@ def _bonuses(table: Table, side: str) -> list[Modifier]:
     return list(dict.fromkeys(modifier for kit in kits for modifier in kit.modifiers(Value.DISPEL)))
 
 
+def _within_reach(table: Table, side: str, need: int, dice: int) -> bool:
+    return dice > 0 and dispels(table.ruleset, need, Throw(6 * dice, (6,) * dice), _bonuses(table, side)).value
+
+
 def try_to_dispel(
     table: Table,
     side: str,
@@ -86,7 +90,7 @@ def try_to_dispel(
     if not dice and not scrolls:
         return False
     total, bonuses, id = table.work("dispel", Kind.COUNT, need), _bonuses(table, side), f"dispel:{side}"
-    if not scrolls and not dispels(table.ruleset, total, Throw(6 * dice, (6,) * dice), bonuses).value:
+    if not scrolls and not _within_reach(table, side, total, dice):
         table.say(f"{state.sides[side].name} cannot reach {total} with {dice_count(dice)}.")
         return False
 
@@ -136,8 +140,9 @@ def dispel_one(table: Table, side: str, boon: Boon, pool: Mark) -> Action:
 def dispel_spells_in_play(table: Table) -> Action:
     state = table.state
     side = enemy_of(state.side)
-    spells, dice = dispellable(table, side), state.sides[side].number(Mark.DISPEL)
-    if not spells or not dice:
+    dice = state.sides[side].number(Mark.DISPEL)
+    spells = [boon for boon in dispellable(table, side) if _within_reach(table, side, boon.value, dice)]
+    if not spells:
         return DONE
     table.about("Spells in play", lines=[f"{boon.name} ({boon.value}+): {describe_rule(boon.rule)}" for boon in spells])
     text = f"{state.sides[side].name}: try the spare {dice_count(dice)} on a spell in play?"

@@ -48,7 +48,8 @@ def regiments(table: Table, side: str | None) -> list[Unit]:
 
 def join(table: Table, side: str | None = None) -> Action:
     characters = [unit for unit in table.state.living(side) if unit.character]
-    question = one_unit("join", "Which character?", characters, offered=joiners(table, side))
+    others = [unit for unit in table.state.living() if unit.character]
+    question = one_unit("join", "Which character?", characters, offered=joiners(table, side), by_letter=others)
     character = yield from table.ask(question)
     yield from join_character(table, character)
     return None
@@ -73,8 +74,10 @@ def join_character(table: Table, character: Unit) -> Action:
 
 
 def leave(table: Table, side: str | None = None) -> Action:
-    inside = [unit for unit in table.state.living(side) if unit.host]
-    character = yield from table.ask(one_unit("join:leave", "Which character?", inside, offered=leavers(table, side)))
+    inside = [unit for unit in table.state.living() if unit.host]
+    own = [unit for unit in inside if side in (None, unit.side)]
+    question = one_unit("join:leave", "Which character?", own, offered=leavers(table, side), by_letter=inside)
+    character = yield from table.ask(question)
     if (yield from table.insist(character, [_busy(table, character)], "leave the unit")):
         step_out(table, character)
     return None
@@ -90,7 +93,9 @@ def step_out(table: Table, character: Unit) -> None:
 
 
 def change_width(table: Table, side: str | None = None) -> Action:
-    body = yield from table.ask(one_unit("width", "Which unit?", regiments(table, side)))
+    body = yield from table.ask(
+        one_unit("width", "Which unit?", regiments(table, side), by_letter=regiments(table, None))
+    )
     yield from set_width(table, body)
     return None
 

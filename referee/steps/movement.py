@@ -4,8 +4,10 @@ from referee.rules.movement import charge_reach, march_distance, may_march, move
 from referee.rules.ruling import inches
 from referee.state.marks import Mark, Until
 from referee.steps import formations
+from referee.steps.fresh_enemies import INTO, into_fresh_enemy, loose_pursuers
 from referee.steps.kits import moving_kit
 from referee.steps.menus import Verb, phase_reminders, verbs_only
+from referee.steps.questions.units import ranges
 from referee.steps.table import DONE, Action, Progress, Table
 
 
@@ -20,12 +22,12 @@ def allowances(table: Table, *, charging: bool) -> list[str]:
         kit = moving_kit(ruleset, body, state)
         marching = may_march(ruleset, kit, blocked=body.has(Mark.NO_MARCH)).value
         paces = [
-            f"Move {inches(move_distance(ruleset, kit).value)}",
+            f"move {inches(move_distance(ruleset, kit).value)}",
             f"march {inches(march_distance(ruleset, kit, allowed=True).value)}" if marching else "no march",
             *([f"charge {inches(charge_reach(ruleset, kit).value)}"] if charging else []),
         ]
         groups.setdefault(", ".join(paces), []).append(body.numeral)
-    return [f"{paces}: {' '.join(numerals)}" for paces, numerals in groups.items()]
+    return [f"{ranges(numerals)}: {paces}" for paces, numerals in groups.items()]
 
 
 def manoeuvres(table: Table) -> list[Verb]:
@@ -55,4 +57,5 @@ def remaining_moves(table: Table) -> Action | Progress:
 def _remaining_moves(table: Table) -> Action:
     table.about("Remaining moves", lines=[*allowances(table, charging=False), *phase_reminders(table)])
     verbs = [*manoeuvres(table), Verb(formations.OFF, formations.off_table, formations.may_leave_table(table))]
+    verbs += [Verb(INTO, into_fresh_enemy)] if loose_pursuers(table) else []
     return (yield from verbs_only(table, "remaining-moves", "Make the remaining moves.", verbs, "end the phase"))

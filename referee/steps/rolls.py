@@ -18,7 +18,7 @@ def faces_of(table: Table, question: str, thrown: Thrown, sides: int = 6) -> tup
     if thrown.number is not None or thrown.faces:
         return thrown.faces
     faces = table.throw(question, thrown.dice, sides)
-    table.say(f"The app rolls {shown(faces)}.", Tone.DICE)
+    table.say(f"The app rolls ({question.partition(':')[0].replace('-', ' ')}): {shown(faces)}.", Tone.DICE)
     return faces
 
 

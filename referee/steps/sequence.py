@@ -24,6 +24,7 @@ def phases_played(ruleset: Ruleset, state: State) -> list[Phase]:
 def play(table: Table, *, within: ActionBegan | None = None) -> Asking[None]:
     """The rest of the game. `within` is an action that has just begun and is to be carried on."""
     step = (yield from _act(table, within)) if within else table.state.step
+    update_score(table)
     asked, silent = table.state.asked, 0
     while not table.state.over:
         task = next((task for task in table.state.all(Task) if task.now), None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from referee.model.army import Army
 from referee.model.effects import Trait
@@ -37,8 +38,12 @@ def deployment(table: Table) -> Action:
     without = [phase.title.lower() for phase in optional if phase.name in state.terms.skipped]
     lines = [f"{state.terms.turns} turns each" + (f", without {listed(without)}." if without else ".")]
     for side in state.sides:
-        widths = [f"{body.id} {body.width}" for body in formations.regiments(table, side) if _ranked(table, body)]
-        lines += [f"Frontages: {', '.join(widths)}"] if widths else []
+        by_width: dict[int, list[str]] = {}
+        for body in formations.regiments(table, side):
+            if _ranked(table, body):
+                by_width.setdefault(body.width, []).append(body.id)
+        widths = [f"{', '.join(units)}: {width} wide" for width, units in by_width.items()]
+        lines += ["; ".join(widths)] if widths else []
     if scouts := [str(unit) for unit in state.living() if model_kit(ruleset, unit).has(Trait.SCOUTS)]:
         held = ruleset.find(Trait.SCOUTS)
         lines.append(f"Scouts: {listed(scouts)}. {held.rule.summary if held else ''}")
@@ -51,7 +56,7 @@ def deployment(table: Table) -> Action:
     ]
     for phase in optional:
         meaning = f"play {'with' if phase.name in state.terms.skipped else 'without'} {phase.title.lower()}"
-        verbs.append(Verb(Option(phase.name, meaning), lambda table, name=phase.name: _toggle(table, name)))  # type: ignore[misc]
+        verbs.append(Verb(Option(phase.name, meaning), partial(_toggle, phase=phase.name)))
     text = "Deploy both armies. Do any characters start in units, or any frontages differ?"
     return (yield from verbs_only(table, "deployment", text, verbs, "ready"))
 
@@ -83,18 +88,18 @@ def _toggle(table: Table, phase: str) -> Action:
 
 
 def hated_foes(table: Table) -> Action:
-    """A list can name whom its troops hate, but only the players know whether that is who they face."""
+    """A list can name whom its troops hate. Unless an enemy bears that name, only the players know who is meant."""
     state = table.state
     for side in state.sides:
-        foes = {name_key(foe): foe for unit in state.living(side) for foe in model_kit(table.ruleset, unit).hated_foes}
-        enemy = state.sides[enemy_of(side)]
+        kits = (model_kit(table.ruleset, unit) for unit in state.living(side))
+        foes = {name_key(foe): foe for kit in kits for foe in kit.hated_foes if foe}
+        enemy, army = state.sides[enemy_of(side)], state.living(enemy_of(side))
         for key, foe in foes.items():
-            if foe:
-                table.about(f"Hatred of {foe}")
-                text = f"{state.sides[side].name} has troops that hate {foe}. Which units of {enemy.name} are {foe}?"
-                army = state.living(enemy.letter)
-                for unit in (yield from table.ask(some_units(f"hated:{side}:{key}", text, army, army))):
-                    table.mark(unit, Mark.KIND.of(key), Until.REMOVED)
+            table.about(f"Hatred of {foe}")
+            text = f"{state.sides[side].name} has troops that hate {foe}. Which units of {enemy.name} are {foe}?"
+            hated = [unit for unit in army if key in (name_key(unit.name), name_key(enemy.name))]
+            for unit in hated or (yield from table.ask(some_units(f"hated:{side}:{key}", text, army, army))):
+                table.mark(unit, Mark.KIND.of(key), Until.REMOVED)
     return DONE
 
 

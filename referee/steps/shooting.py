@@ -99,15 +99,16 @@ def shoot(table: Table) -> Action:
         text,
         state.living(enemy),
         offered=open_targets or state.living(enemy),
-        objection=lambda unit: _shelter(table, unit),
+        objection=lambda unit: shelter(table, unit),
     )
     target = yield from table.ask(aim)
-    if (yield from table.insist(firer, [bar_to_shooting(ruleset, state, firer), _shelter(table, target)], "shoot")):
+    if (yield from table.insist(firer, [bar_to_shooting(ruleset, state, firer), shelter(table, target)], "shoot")):
         yield from loose(table, firer, target)
     return None
 
 
-def _shelter(table: Table, target: Unit) -> str:
+def shelter(table: Table, target: Unit) -> str:
+    """Why missiles, magic ones too, may not be aimed at this unit."""
     state = table.state
     if state.engaged(target):
         return f"{target.name} in combat"

@@ -84,7 +84,6 @@ class GameView(View):
             super().press(key)
 
     def _page(self, word: str, rest: str = "") -> Page | None:
-        """Asked for directly, since a question that takes free text would take `log` for its answer."""
         if word == "commands":
             rows = (*pages.commands(), *_SCREEN_WORDS.items())
             return Page(word, "Commands", tuple(f"  {example:<24} {meaning}" for example, meaning in rows))

@@ -165,3 +165,12 @@ def test_a_card_shows_the_profiles_the_save_and_the_uses_left(game):
 def test_a_command_short_of_words_shows_an_example(game):
     assert "split a1 5" in game.refuse("split a1")
     assert "left over" in game.refuse("remove a1 now")
+
+
+def test_a_menus_own_verb_reaches_the_other_army_by_letter(game):
+    assert game.type("width b1 2")["B1"].width == 2
+
+
+def test_the_score_is_current_as_soon_as_an_action_ends(game):
+    game.enter_until("shoot").type("2 2 =5")
+    assert points(game, "A") == 100

@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from referee.game.game import FAULT
 from referee.game.saves import SavedGame
 from referee.state.events import MarkSet, Rolled
 from referee.state.marks import Mark
@@ -49,6 +50,7 @@ def play(game, rng, *, meddling=0.0):
             before, echo = game.game.moment, game.game.preview(line)
             refused = game.game.submit(line).error
             assert game.game.moment is before or not refused
+            assert FAULT not in f"{refused} {echo.text}", line
             assert echo.accepted or refused or line.split()[0] in ("card", "undo", "redo"), line
         else:
             game.type(rng.choice(game.game.prompt.suggestions))

@@ -159,7 +159,7 @@ def test_a_unit_first_engaged_this_turn_takes_no_flank_panic(match):
 @pytest.mark.parametrize(("turns", "face"), [("y", "front"), ("n", "rear")])
 def test_a_lone_model_may_turn_to_face(match, turns, face):
     game = play(
-        declared(match([men()], [captain()]), "1 1 r"), "reaction", f"turn-to-face {turns}", "charge-distance y"
+        declared(match([men()], [captain()]), "1 1 r"), "reaction", "charge-distance y", f"turn-to-face {turns}"
     )
     assert [contact.face for contact in game.state.contacts(game["B1"])] == [face]
 

@@ -48,7 +48,7 @@ def test_fast_cavalry_that_chose_to_flee_move_on_rallying_but_do_not_shoot(match
     game = charging(match([men()], [riders("bow", *gear)]))
     play(game, "declare-charges 1 1", "declare-charges", "reaction f", "flee 9", "charge-distance n")
     game.enter_until("rally").type("7")
-    assert ('Move 8"' in screen(game)) == moves
+    assert ('move 8"' in screen(game)) == moves
     assert offered(game.enter_until("shoot")) == ("done",)
 
 

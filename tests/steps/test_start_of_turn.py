@@ -10,10 +10,10 @@ def test_marching_is_judged_once_for_the_army_as_the_turn_begins(match):
     game = begin(match([men(), men(M=5)], [men()]))
     assert '8"' in game.text
     play(game, "march-blocking 1")
-    assert 'Move 4", no march' in screen(game)
-    assert 'Move 5", march 10"' in screen(game)
+    assert 'move 4", no march' in screen(game)
+    assert 'move 5", march 10"' in screen(game)
     game.type("set b1 fleeing yes")
-    assert 'Move 4", no march' in screen(game)
+    assert 'move 4", no march' in screen(game)
 
 
 def test_a_ban_on_marching_lasts_one_turn(match):
@@ -100,4 +100,4 @@ def test_fast_cavalry_about_to_rally_from_a_feigned_flight_can_be_kept_from_marc
     game = match([men()], [riders("fast cavalry")]).enter_until("declare-charges")
     play(game, "declare-charges 1 1", "declare-charges", "reaction f", "flee 9", "charge-distance n")
     play(game.enter_until("redress-ranks").type(""), "march-blocking 1", "declare-charges", "rally 7")
-    assert 'Move 8", no march' in screen(game)
+    assert 'move 8", no march' in screen(game)

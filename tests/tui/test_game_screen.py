@@ -274,7 +274,7 @@ async def test_a_list_too_long_for_its_panel_covers_the_armies_and_f5_shows_it_w
 async def test_a_function_key_is_never_taken_for_a_free_text_answer(game):
     play_until(game, lambda game: game.state.phase == "magic")
     game.submit("new 11")
-    assert game.preview("log").text == "log"
+    assert game.preview("roll of thunder").text == "roll of thunder"
     before = answers(game)
     async with playing(game) as player:
         await player.press("f3")

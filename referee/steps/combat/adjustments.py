@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from referee.model.effects import Trait
-from referee.model.names import counted
 from referee.state.events import Tone
 from referee.state.marks import Mark, Until
 from referee.state.units import Figure, Role, Unit
@@ -147,14 +146,13 @@ def _cannot_hide(table: Table, body: Unit) -> bool:
 
 
 def ground_lines(table: Table, combat: list[Unit]) -> list[str]:
-    """How many of each unit touch the enemy, and where it stands."""
-    lines = []
+    """How many of each unit touch the enemy, and anything special about where it stands."""
+    state, counts, lines = table.state, [], []
     for body in combat:
-        contacts = table.state.contacts(body)
-        models = min(table.state.size(body), sum(touching(table, body, contact) for contact in contacts))
-        facts = [f"{counted(models, 'model')} in contact"]
-        facts += [f"enemy on the {each.face}" for each in contacts if each.face_of(body.id) != "front"]
-        facts += ["high ground"] * body.has(Mark.HIGH_GROUND) + ["behind an obstacle"] * body.has(Mark.OBSTACLE)
-        facts += ["stupid: half will fight"] * body.has(Mark.STUPID)
-        lines.append(f"{body}: {', '.join(facts)}")
-    return lines
+        models = min(state.size(body), sum(touching(table, body, contact) for contact in state.contacts(body)))
+        counts.append(f"{models} of {body.name}")
+        facts = ["high ground"] * body.has(Mark.HIGH_GROUND) + ["behind an obstacle"] * body.has(Mark.OBSTACLE)
+        facts += [f"enemy on the {each.face}" for each in state.contacts(body) if each.face_of(body.id) != "front"]
+        facts += ["stupid, so half will fight"] * body.has(Mark.STUPID)
+        lines += [f"{body.name}: {', '.join(facts)}"] if facts else []
+    return [f"In contact: {', '.join(counts)}", *lines]

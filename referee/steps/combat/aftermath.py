@@ -8,20 +8,16 @@ from referee.model.names import counted
 from referee.rules.flight import flight_dice
 from referee.rules.ruling import inches
 from referee.state.entries import Face
-from referee.state.events import Tone
-from referee.state.game import enemy_of
 from referee.state.marks import Mark, Until
 from referee.state.units import Unit
 from referee.steps import formations
-from referee.steps.casualties import Cause, destroy
 from referee.steps.combat.contact import touching
-from referee.steps.contacts import engage
-from referee.steps.declarations import charge_target
+from referee.steps.fresh_enemies import INTO, into_fresh_enemy, loose_pursuers
 from referee.steps.kits import model_kit, moving_kit
 from referee.steps.menus import Verb, phase_reminders, verbs_only
 from referee.steps.questions.choices import number
 from referee.steps.questions.question import Asking, Option
-from referee.steps.questions.units import one_unit
+from referee.steps.questions.units import the_unit
 from referee.steps.rolls import Sum
 from referee.steps.table import DONE, Action, Progress, Table
 
@@ -67,8 +63,7 @@ def _spare_models(table: Table, body: Unit) -> int:
 def redress_ranks(table: Table) -> Action:
     state = table.state
     winners = [body for body in state.bodies() if _spare_models(table, body)]
-    pursuers = [body for body in state.bodies() if body.has(Mark.PURSUED) and not state.engaged(body)]
-    pursuers = [body for body in pursuers if state.bodies(enemy_of(body.side))]
+    pursuers = loose_pursuers(table)
     lines = [f"{body} may lap round or widen its front." for body in winners]
     lines += [f"{body} pursued: into a fresh enemy, or off the table?" for body in pursuers]
     fought = any(unit.has(Mark.FOUGHT) for unit in state.units.values())
@@ -78,15 +73,13 @@ def redress_ranks(table: Table) -> Action:
         verbs.append(Verb(Option("lap", "lap round"), lambda table: _lap_round(table, winners)))
         verbs.append(Verb(Option("widen", "widen the front"), lambda table: _widen(table, winners)))
     if pursuers:
-        verbs.append(
-            Verb(Option("into", "pursuers hit a fresh enemy"), lambda table: _into_fresh_enemy(table, pursuers))
-        )
+        verbs.append(Verb(INTO, into_fresh_enemy))
     text = "Tidy the ranks. Anything more?" if fought else "No combats to fight."
     return (yield from verbs_only(table, "redress-ranks", text, verbs, "end the turn"))
 
 
 def _bring_forward(table: Table, winners: list[Unit], doing: str) -> Asking[tuple[Unit, int]]:
-    body = yield from table.ask(one_unit("redress-ranks:unit", f"Which unit will {doing}?", winners))
+    body = yield from table.ask(the_unit("redress-ranks:unit", f"Which unit will {doing}?", winners))
     most = _spare_models(table, body)
     question = number("redress-ranks:models", f"{body.name}: with how many models?", 1, most, default=most)
     return body, (yield from table.ask(question))
@@ -125,17 +118,3 @@ def _redressed(table: Table, body: Unit) -> None:
     table.unmark(body, Mark.TOUCHING)
     for enemy in table.state.opponents(body):
         table.unmark(enemy, Mark.TOUCHING.of(body.id))
-
-
-def _into_fresh_enemy(table: Table, pursuers: list[Unit]) -> Action:
-    body = yield from table.ask(one_unit("redress-ranks:pursuer", "Which pursuers?", pursuers))
-    enemies = table.state.bodies(enemy_of(body.side))
-    question = charge_target(f"charge-target:{body.id}", f"{body.name}: into which enemy?", enemies, enemies)
-    enemy, face = yield from table.ask(question)
-    if enemy.has(Mark.FLEEING):
-        table.say(f"{body.name} ran down the fleeing {enemy.name}.", Tone.DRAMA)
-        destroy(table, enemy, Cause.PURSUIT, body)
-    else:
-        engage(table, body, enemy, face)
-        table.say(f"{body.name} ran into the {face} of {enemy.name}, and will count as charging next turn.", Tone.DRAMA)
-    return None

@@ -74,9 +74,8 @@ def reckon(table: Table, fighters: list[Unit]) -> None:
     for index, letter in enumerate(letters):
         ruling = combat_score(table.ruleset, sides[index], sides[1 - index])
         scores.append(table.work(f"score-{letter.lower()}", Kind.TOTAL, ruling))
-        lines.append(
-            f"{names[index]} {scores[-1]}: {', '.join(ruling.reasons) if scores[-1] == ruling.value else 'overruled'}"
-        )
+        working = ", ".join(ruling.reasons) if scores[-1] == ruling.value else "overruled"
+        lines.append(f"{names[index]} scored {scores[-1]}: {working}")
         table.say(f"{lines[-1]}.")
     result = verdict((scores[0], scores[1]), sides)
     winner, margin = result.value
@@ -134,7 +133,7 @@ def take_break_test(table: Table, body: Unit, margin: int) -> Action:
     table.about(f"{body.name}: break test", body, *state.opponents(body), lines=body.text(Mark.SCORE).splitlines())
     table.mark(body, Mark.TESTED.of(Roll.BREAK), Until.PHASE)
     kit, threat = model_kit(ruleset, body, state), menace(table, body, state.opponents(body))
-    margin = table.work("margin", Kind.COUNT, Ruling(margin, ()))
+    margin = table.work("margin", Kind.COUNT, Ruling(margin, ("lost the round by this much",)))
     if kit.has(Trait.CRUMBLES):
         near = yield from battle_standard_near(table, body, "one wound fewer")
         wounds = table.work("wounds", Kind.COUNT, crumbling_wounds(kit, margin, battle_standard=near))

@@ -125,7 +125,7 @@ def _open_round(table: Table, combat: list[Unit], totals: list[tuple[Unit, Unit,
     planned: list[Blow] = []
     for body in combat if totals is None else ():
         planned += yield from _willing_blows(table, body)
-    table.say(f"{table.scene.title}:", Tone.HEADING)
+    table.say(table.scene.title, Tone.HEADING)
     for body in combat:
         ranks = table.work(f"ranks-{body.id.lower()}", Kind.COUNT, _ranks(table, body))
         table.mark(body, Mark.RANKS, Until.PHASE, ranks)

@@ -13,7 +13,7 @@ from referee.state.entries import Blow
 from referee.state.events import Kind, Tone
 from referee.state.game import enemy_of
 from referee.state.marks import Mark, Until
-from referee.state.units import Figure, Role
+from referee.state.units import Figure
 from referee.steps.attacks import Attack, Harm, could_wound, defender_kit, most_wounds, resolve_hits, size_up
 from referee.steps.casualties import Cause, inflict, main_target, toll
 from referee.steps.combat.contact import duel_opponent
@@ -83,15 +83,16 @@ def _group(table: Table, blow: Blow) -> Group | None:
         return None
     part = unit.parts[blow.striker]
     kit = against(striker_kit(ruleset, unit, state, blow.striker).fighting(unit.text(Mark.WEAPON)), victim)
-    name = state.name(Figure(unit.id, blow.striker)) if not part.attached else f"{unit.name}: {part.name}"
+    name = state.name(Figure(unit.id, blow.striker)) if not part.attached else f"{part.name} ({unit.name})"
     if blow.impact:
         kit = replace(kit, held=(), weapon=None)
         order = Ruling(rules.StrikeOrder(rules.Tempo.IMPACT, 0, 0), ("impact",))
         return Group((blow,), unit.name, kit, target, Ruling(models, ()), Ruling(1, ()), order)
     models *= part.models if part.attached else 1
     each, lost = kit.stat(Value.A), blow.models - _still_striking(table, blow)
-    reason = f"{models} × {' '.join(each.reasons)}" + (f" ({lost} slain first)" if lost else "")
-    reason = f"{part.name} {' '.join(each.reasons)}" if part.role is Role.CHAMPION else reason
+    who = part.name if models == 1 or part.attached else counted(models, "model")
+    how = ", ".join([*each.reasons[1:], *[f"{lost} slain first"] * bool(lost)])
+    reason = f"{f'{models} ' * (part.attached and models > 1)}{who} with {each.value}" + f" ({how})" * bool(how)
     skill = defender_kit(table, target, kit).stat(Value.WS).value
     hit = rules.hit_need(ruleset, kit, skill, hampered_by=_hampered(table, blow))
     order = rules.strike_order(ruleset, kit, charge=state.body(unit).number(Mark.CHARGED))
@@ -119,20 +120,23 @@ def in_order(table: Table, blows: list[Blow]) -> list[Group]:
             continue
         first = groups[twin]
         attacks = Ruling(first.attacks.value + group.attacks.value, (*first.attacks.reasons, *group.attacks.reasons))
-        groups[twin] = replace(
-            first, blows=(*first.blows, *group.blows), attacks=attacks, name=table.unit(first.blow.by.unit).name
-        )
+        name = first.name if first.blow.striker == group.blow.striker else table.unit(first.blow.by.unit).name
+        groups[twin] = replace(first, blows=(*first.blows, *group.blows), attacks=attacks, name=name)
     return groups
 
 
 def describe(table: Table, group: Group) -> str:
-    target, strength = table.state.name(group.target), group.kit.stat(Value.S).value
+    """One line of the line-up. The target is named only where there is a choice."""
+    state, strength = table.state, group.kit.stat(Value.S).value
+    enemies = [each for each in state.combat(table.unit(group.blow.by.unit)) if each.side != group.side]
+    obvious = [main_target(each) for each in enemies] == [group.target]
+    target = "" if obvious else f" → {state.name(group.target)}"
     if group.blow.impact:
-        return f"{group.name} → {target}: impact hits, S{strength}"
+        return f"{group.name}{target}: impact hits, S{strength}"
     weapon = group.kit.weapon
     arms = f", {weapon.name}" if weapon and len(group.kit.weapons) > 1 else ""
     attacks = f"{counted(group.attacks.value, 'attack')}, {group.hit.value}+, S{strength}"
-    return f"{group.name} → {target}: {attacks}{arms} ({group.order.reasons[0]})"
+    return f"{group.name}{target}: {attacks}{arms} ({group.order.reasons[0]})"
 
 
 def strike_next(table: Table, title: str) -> Action:
@@ -140,6 +144,9 @@ def strike_next(table: Table, title: str) -> Action:
     fighters = [unit for unit in state.units.values() if unit.has(Mark.IN_ROUND)]
     groups = in_order(table, state.all(Blow))
     if not groups:
+        beaten_to_it = [table.unit(blow.by.unit) for blow in state.all(Blow) if not _still_striking(table, blow)]
+        if names := dict.fromkeys(unit.name for unit in beaten_to_it if unit.alive and unit.started > 1):
+            table.say(f"{listed(names)}: the models in contact were slain before they could strike.")
         table.drop(*state.all(Blow))
         return None
     group = groups[0]
@@ -148,7 +155,8 @@ def strike_next(table: Table, title: str) -> Action:
         yield from _roll_off(table)
         return None
     by, target = table.unit(group.blow.by.unit), group.target
-    later = [f"Then {listed(dict.fromkeys(each.name for each in groups[1:]))}."] if groups[1:] else []
+    waiting = dict.fromkeys(each.name for each in groups[1:] if each.name != group.name)
+    later = [f"Still to strike: {listed(waiting)}."] if waiting else []
     table.about(f"{group.name} → {state.name(target)}", by, table.unit(target.unit), lines=later)
     try:
         harm = yield from (_impact if group.blow.impact else _attacks)(table, group)

@@ -9,8 +9,8 @@ from referee.state.units import Part, Unit
 from referee.steps.casualties import capture_standards
 from referee.steps.commands.command import any_unit
 from referee.steps.contacts import disengage, engage
-from referee.steps.declarations import charge_target
 from referee.steps.kits import listed_names
+from referee.steps.questions.approach import charge_target
 from referee.steps.questions.choices import choice, number, words, yes_no
 from referee.steps.questions.question import Asking, BadAnswer, Option
 from referee.steps.questions.units import one_unit

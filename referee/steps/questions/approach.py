@@ -1,6 +1,7 @@
-"""Measuring a charge, with the terrain on the way."""
+"""Naming a charge's target, and measuring it with the terrain on the way."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.model.names import listed
@@ -8,10 +9,35 @@ from referee.model.ruleset import Ruleset
 from referee.rules.kit import Kit
 from referee.rules.movement import OPEN, charge_arrives, charge_cost
 from referee.rules.ruling import Ruling, inches
+from referee.state.entries import Face
+from referee.state.units import Unit
 from referee.steps.questions.measures import measure, read_inches
 from referee.steps.questions.question import BadAnswer, Hint, Question, Reading, first_word
+from referee.steps.questions.units import one_unit
 
 _OBSTACLES = ("wall", "hedge", "obstacle", "w")
+_FACES = {"": Face.FRONT, "front": Face.FRONT, "f": Face.FLANK, "flank": Face.FLANK, "r": Face.REAR, "rear": Face.REAR}
+
+
+def charge_target(id: str, text: str, enemies: Sequence[Unit], offered: Sequence[Unit]) -> Question[tuple[Unit, Face]]:
+    """An enemy, and after it `f` or `r` if the charge is not at its front."""
+    pick = one_unit(id, text, enemies, offered=offered)
+
+    def read(answer: str) -> Reading[tuple[Unit, Face]]:
+        numeral = answer.lower().rstrip("fr")
+        unit = pick.read(f"{numeral} {answer[len(numeral) :]}" if numeral[-1:].isdigit() else answer)
+        if unit.rest.casefold() not in _FACES:
+            raise BadAnswer("After the target, type f for its flank, r for its rear, or nothing for its front.")
+        face = _FACES[unit.rest.casefold()]
+        return Reading((unit.value, face), f"at the {face} of {unit.echo}")
+
+    example = pick.suggestions[0] if pick.suggestions else "1"
+    hints = (*pick.hints, Hint(f"{example} f", "its flank"), Hint(f"{example} r", "its rear"))
+    suggestions = (
+        *pick.suggestions,
+        *(f"{each} {face}" for face in (Face.FLANK, Face.REAR) for each in pick.suggestions),
+    )
+    return Question(id=id, text=text, read=read, hints=hints, suggestions=suggestions)
 
 
 class Approach(NamedTuple):
@@ -35,7 +61,7 @@ def approach(id: str, text: str, ruleset: Ruleset, charger: Kit, reach: float) -
         echo = f"{', '.join(cost.reasons)}: {'in reach' if arrives.value else 'out of reach'}"
         return Reading(Approach(Ruling(arrives.value, (*cost.reasons[1:], *arrives.reasons)), distance), echo)
 
-    ground = (Hint(f"7 {terrains[0]} 3", f'3" of it {terrains[0]}'),) if terrains else ()
+    ground = (Hint(f"7 {terrains[0]} 3", "if three of seven inches are"),) if terrains else ()
     hints = (*tape.hints, *ground, Hint("7 wall", "over an obstacle"))
     suggestions = (f"{reach * 0.75:g}", *tape.suggestions)
     return Question(id=id, text=text, read=read, hints=hints, suggestions=suggestions)

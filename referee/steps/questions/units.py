@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from referee.model.names import listed
 from referee.state.game import State
@@ -119,3 +120,9 @@ def one_figure(id: str, text: str, state: State, among: Sequence[Figure]) -> Que
 
     hints = tuple(Hint(typed(figure), state.name(figure)) for figure in among)
     return Question(id=id, text=text, read=read, hints=hints, suggestions=tuple(map(typed, among)))
+
+
+def the_unit(id: str, text: str, among: Sequence[Unit]) -> Question[Unit]:
+    """As `one_unit`, but if there is only one, Enter takes it."""
+    question = one_unit(id, text, among)
+    return replace(question, default=question.suggestions[0]) if len(among) == 1 else question
