@@ -1,14 +1,15 @@
 """What follows from a unit's entry before any game: its parts, its saves and its unit strength."""
 
 from dataclasses import dataclass
+from itertools import count
 
 from referee.model.army import Army, UnitEntry
 from referee.model.effects import When
 from referee.model.ruleset import Ruleset
 from referee.rules.wounds import armour_save, ward_need
-from referee.state.units import Unit
+from referee.state.units import Role, Unit
 from referee.steps.kits import listed_names, model_kit
-from referee.steps.muster import muster_unit
+from referee.steps.muster import muster_entry
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,13 @@ class UnitSummary:
 
 
 def summarise(ruleset: Ruleset, entry: UnitEntry, army: Army) -> UnitSummary:
-    unit = muster_unit(ruleset, entry, "A1", army)
-    kit = model_kit(ruleset, unit)
+    first, *others = muster_entry(ruleset, entry, "A1", (f"A{numeral}" for numeral in count(2)), army)
+    kit = model_kit(ruleset, first)
+    # An entry is shown whole, though a ridden monster or a second machine is a unit of its own in a game.
+    monsters = [each.troops.model_copy(update={"role": Role.MOUNT, "attached": True}) for each in others if each.rider]
+    copies = 1 + len(others) - len(monsters)
+    parts = (*(part.model_copy(update={"models": part.models * copies}) for part in first.parts), *monsters)
+    unit = first.model_copy(update={"parts": parts, "points": entry.points})
     armour, ward = armour_save(ruleset, kit.when(When.SHOOTING)), ward_need(kit)
     saves = list(armour.reasons)
     for weapon in kit.weapons:
@@ -37,7 +43,7 @@ def summarise(ruleset: Ruleset, entry: UnitEntry, army: Army) -> UnitSummary:
         saves.append(f"ward {ward.value}+")
     return UnitSummary(
         unit=unit,
-        strength=unit.models * unit.unit_strength,
+        strength=sum(each.strength for each in (first, *others) if not each.as_one or each is first),
         armour=armour.value if armour.value <= 6 else None,
         ward=ward.value,
         saves=tuple(saves),

@@ -15,11 +15,15 @@ from referee.model.names import printable
 def _replies(game: Game) -> Iterator[Reply]:
     """An empty reply to open with, then one for each line, until the input or the game ends."""
     yield Reply(said=tuple(game.log()[-5:]))
-    while not game.state.over and (line := sys.stdin.buffer.readline()):
+    # A game that was already over listens, for an undo. One that ends now must not leave a script waiting.
+    listening = game.state.over
+    while (listening or not game.state.over) and sys.stdin and (line := sys.stdin.buffer.readline()):
         reply = game.submit(line.decode("utf-8-sig", errors="replace"))
         if reply.quit:
             return
-        yield reply
+        if not (listening and reply.error):
+            yield reply
+        listening = listening and game.state.over
 
 
 def play_json(game: Game) -> None:

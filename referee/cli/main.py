@@ -14,6 +14,7 @@ _COMMANDS = {
     "new": "play:new",
     "resume": "play:resume",
     "show": "play:show",
+    "veterans": "play:veterans",
     "list": "listing:list_all",
     "check": "check:check",
     "ask": "ask:ask",
@@ -38,6 +39,11 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except RefereeError as error:
             complain(str(error))
+            ctx.exit(BAD_INPUT)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:
+            complain(f"{error.filename or 'referee'}: {error.strerror}.")
             ctx.exit(BAD_INPUT)
 
 

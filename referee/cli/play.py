@@ -73,7 +73,7 @@ def new(
 
     loaded = load_armies(armies, ruleset)
     _check_mode(plain, as_json)
-    warnings = tuple(dict.fromkeys(warning for army in loaded for warning in army.warnings))
+    warnings = tuple(dict.fromkeys(f"{each.army.name}, {warning}" for each in loaded for warning in each.warnings))
     _play(new_game(loaded, path=save, seed=seed, app_dice=dice == "app"), plain, as_json, warnings)
 
 
@@ -83,24 +83,24 @@ def new(
 @_line_modes
 def resume(file: Path | None, rescuing: bool, plain: bool, as_json: bool) -> None:
     """Continue a game, by default the latest."""
-    from referee.game.saves import rescue, resume_game, save_files
+    from referee.game.saves import latest_save, rescue, resume_game
 
-    if rescuing and (damaged := file or next(iter(save_files()), None)):
-        file = rescue(damaged)
+    if rescuing:
+        file = rescue(file or latest_save())
     with closing(resume_game(file)) as game:
         _check_mode(plain, as_json)
         _play(game, plain, as_json)
 
 
 @click.command()
-@click.argument("file", type=_FILE)
+@click.argument("file", type=_FILE, required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def show(file: Path, as_json: bool) -> None:
-    """Print where a game stands. It may be open elsewhere."""
+def show(file: Path | None, as_json: bool) -> None:
+    """Print where a game stands, by default the latest. It may be open elsewhere."""
     from referee.game.cards import army_lines
-    from referee.game.saves import SavedGame
+    from referee.game.saves import SavedGame, latest_save
 
-    saved = SavedGame.read(file)
+    saved = SavedGame.read(file or latest_save())
     state, head = saved.state, saved.history.head
     if not as_json:
         asking = [f"Next: {head.question.text}"] if head.question else []
@@ -125,3 +125,19 @@ def show(file: Path, as_json: bool) -> None:
         for side in state.sides.values()
     ]
     click.echo(json.dumps(saved.summary() | {"answers": head.answers, "result": state.result, "sides": sides}))
+
+
+@click.command()
+@click.argument("file", type=_FILE, required=False)
+@click.option("-o", "--output", "folder", type=_FILE, help="The folder to write in; by default, your own armies.")
+def veterans(file: Path | None, folder: Path | None) -> None:
+    """Write a finished game's armies to new lists, with their elite units marked."""
+    from referee.files.places import data_folder
+    from referee.game.history import History
+    from referee.game.journal import Contents
+    from referee.game.saves import latest_save
+    from referee.game.veterans import write_veterans
+
+    contents = Contents.read(file or latest_save())
+    state = History.of(contents).head.moment.state
+    click.echo(printable(write_veterans(contents.header, state, folder or data_folder() / "armies")))

@@ -1,8 +1,10 @@
 """Where armies, rulesets and saved games live."""
 
 import os
+import re
 from collections.abc import Mapping
 from importlib.resources import files
+from itertools import count
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -55,3 +57,13 @@ def locate(name_or_path: str, known: Mapping[str, Path], kind: str, beside: Path
     choices = listed([*known, "the path of a .toml file"], "or")
     where = f" in {folder}" if beside and not Path(typed).is_absolute() else ""
     raise RefereeError(printable(f'There is no {kind} "{name_or_path}", and no such file{where}. Give {choices}.'))
+
+
+def unused(path: Path) -> Path:
+    """This path, or the first numbered one like it that is free."""
+    candidates = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
+    return next(each for each in candidates if not each.exists())
+
+
+def file_stem(name: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", name.lower()))[:30] or "army"

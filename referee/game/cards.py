@@ -19,7 +19,12 @@ def strength_text(unit: Unit) -> str:
 
 
 def roles(unit: Unit) -> list[str]:
-    held = {"general": unit.general, "battle standard": unit.battle_standard, f"wizard {unit.wizard}": unit.wizard}
+    held = {
+        "general": unit.general,
+        "battle standard": unit.battle_standard,
+        f"wizard {unit.wizard}": unit.wizard,
+        "elite": unit.elite,
+    }
     return [role for role, holds in held.items() if holds]
 
 
@@ -38,7 +43,7 @@ def card_lines(ruleset: Ruleset, state: State, unit: Unit) -> list[str]:
     kit = model_kit(ruleset, unit, state)
     command = [name for name, has in (("standard", unit.has_standard), ("musician", unit.has_musician)) if has]
     shape = [f"{unit.width} wide"] if unit.started > 1 else []
-    facts = [unit.type, strength_text(unit), *shape, f"unit strength {unit.models * unit.unit_strength}"]
+    facts = [unit.type, strength_text(unit), *shape, *[f"unit strength {unit.strength}"] * ruleset.muster.unit_strength]
     lines = [", ".join([*facts, f"{unit.points:g} points", *roles(unit), *command]), "", *_profiles(ruleset, unit), ""]
     saves = [f"Save: {armour_save(ruleset, kit).reasons[0]}"]
     if (in_melee := armour_save(ruleset, kit.fighting()).value) != armour_save(ruleset, kit).value:
@@ -51,13 +56,16 @@ def card_lines(ruleset: Ruleset, state: State, unit: Unit) -> list[str]:
         held = ruleset.find(name, unit.items)
         left = f" ({counted(uses[held.name], 'use')} left)" if held and held.name in uses else ""
         lines.append(f"{name}{left}: {describe_rule(held.rule) if held else 'a reminder only'}")
-    lines += [f"Spell: {describe_spell(spell)}" for spell in unit.spells]
+    lines += [f"Spell: {describe_spell(ruleset, spell)}" for spell in unit.spells]
     lines += [f"Reminder: {reminder}" for reminder in unit.reminders]
     return [*lines, *_now(state, unit)]
 
 
 def _profiles(ruleset: Ruleset, unit: Unit) -> list[str]:
-    names = [part.name + (f" ×{part.models}" if part.models != 1 else "") for part in unit.parts]
+    names = [
+        part.name + f" ×{part.models}" * (part.models != 1) + f" -{part.wounds}W" * bool(part.wounds)
+        for part in unit.parts
+    ]
     width = max(map(len, names))
     rows = [
         f"{name:<{width}} " + "".join(f"{part.stats.get(stat, '-'):>3}" for stat in ruleset.stats)

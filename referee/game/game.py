@@ -8,11 +8,13 @@ from typing import Self
 
 from pydantic import ValidationError
 
+from referee.files.places import data_folder
 from referee.game import overrule, pages
 from referee.game.history import History
 from referee.game.journal import Asked, Header, Journal, Noted, Played, WentTo, create, encode
 from referee.game.prompt import Echo, Prompt, Reply, prompt_for
 from referee.game.replay import Replay, answers_in, obey, overrules_in
+from referee.game.veterans import write_veterans
 from referee.model.army import Army
 from referee.model.errors import RefereeError
 from referee.model.names import counted, printable
@@ -32,7 +34,7 @@ FAULT = "The referee failed at this line"
 _LONGEST_LINE = 2000
 # At a question that takes any text, only these are still commands.
 _NEVER_TEXT = re.compile(
-    r"undo|redo|\?|help|quit|restart|log|due|armies|overrule( .*)?|card [ab]?[0-9]+", re.IGNORECASE
+    r"undo|redo|\?|help|quit|restart|back|log|due|armies|overrule( .*)?|card [ab]?[0-9]+", re.IGNORECASE
 )
 
 
@@ -116,6 +118,10 @@ class Game:
                 return self._go(word)
             if word == "quit" and not rest:
                 return Reply(quit=True)
+            if word == "veterans" and not rest:
+                return Reply(
+                    message=write_veterans(self._journal.contents.header, self.state, data_folder() / "armies")
+                )
             if word == "note":
                 return self._note(rest)
             if page := pages.page(self.ruleset, self.history, self._prompt, word, rest):
@@ -178,6 +184,9 @@ class Game:
         start = self.moment if is_stuck else self.moment.action_start
         events = self.moment.since(start.length)
         table = self._table(start)
+        table.shown = self.state
+        if command.word == "skip":
+            table.scene, table.if_skipped = self._open_table.scene, self._open_table.if_skipped
         echo, abandoned = obey(table, command, rest)
         answers, overrules = ([], {}) if abandoned else (answers_in(events), overrules_in(events))
         table = self._table(table.moment, overrules)
@@ -227,6 +236,7 @@ class Game:
         return Reply(said=(Said(text=text, tone=Tone.NOTE),))
 
     def _open(self, replay: Replay) -> None:
+        self._open_table = replay.table
         self._question = None if self.state.over else replay.question
         self._prompt: Prompt | None = None
         if self._question:

@@ -5,11 +5,12 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from io import FileIO
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from filelock import FileLock, Timeout
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, NonNegativeInt, TypeAdapter, ValidationError
 
 from referee.model.base import Strict
 from referee.model.errors import RefereeError
@@ -45,7 +46,7 @@ class Played(Strict):
     n: int
     time: str = Field(default_factory=now)
     answer: str | None
-    keep: int
+    keep: NonNegativeInt
     """How many of the standing events stay. Fewer than all when an action was rewound and replayed."""
     events: list[Event]
     question: Asked | None
@@ -135,10 +136,15 @@ def create(path: Path, content: bytes) -> None:
     except OSError as error:
         if isinstance(error, FileExistsError) and path.is_file():
             raise RefereeError(f"{path} already exists. Resume it, or save under another name.") from error
-        raise RefereeError(f"{path}: cannot create the save: {error.strerror}.") from error
+        raise RefereeError(f"{path}: cannot create the file: {error.strerror}.") from error
 
 
-def _write(file: Any, content: bytes) -> None:
+def _from(file: FileIO, offset: int) -> bytes:
+    file.seek(offset)
+    return file.readall()
+
+
+def _write(file: FileIO, content: bytes) -> None:
     while content:
         content = content[file.write(content) :]
     os.fsync(file.fileno())
@@ -148,7 +154,7 @@ class Journal:
     """The one writer of a save."""
 
     def __init__(self, path: Path) -> None:
-        if not path.is_file():
+        if not os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it never raises)
             raise RefereeError(f"{path}: there is no such saved game. `referee list` shows them.")
         self.path = path
         self._lock = FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False)
@@ -170,6 +176,8 @@ class Journal:
         line = encode(record)
         try:
             with self.path.open("r+b", buffering=0) as file:
+                if file.seek(0, os.SEEK_END) < self._size or b"\n" in _from(file, self._size):
+                    raise RefereeError(f"Not saved: something else has changed {self.path}. Quit, and resume it.")
                 file.truncate(self._size)
                 file.seek(self._size)
                 try:

@@ -10,7 +10,7 @@ from referee.steps.due import due
 from referee.steps.questions.question import BadAnswer
 from referee.steps.questions.units import find_unit
 
-SHORT_FORMS = {"o": "overrule", "why": "?", "exit": "quit"}
+SHORT_FORMS = {"o": "overrule", "why": "?", "exit": "quit", "back": "restart", "kill": "wound"}
 
 # word: (example, meaning)
 MEANINGS = {
@@ -23,6 +23,7 @@ MEANINGS = {
     "armies": ("armies", "both armies and the score"),
     "due": ("due", "everything that is due"),
     "log": ("log", "the game so far"),
+    "veterans": ("veterans", "after a game, write each army out with its elite units marked"),
     "help": ("help", "how to answer, and every command"),
     "quit": ("quit", "leave; the game is already saved"),
 }

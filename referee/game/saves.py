@@ -1,17 +1,15 @@
 """Finding, naming, viewing and rescuing saved games."""
 
-import re
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from referee.files.armies import LoadedArmy, load_army
-from referee.files.places import data_folder, saves_folder
+from referee.files.places import data_folder, file_stem, saves_folder, unused
 from referee.files.rulesets import load_ruleset
 from referee.game.game import Game
 from referee.game.history import History
@@ -47,19 +45,23 @@ def new_game(
     armies: Sequence[LoadedArmy], *, path: Path | None = None, seed: int | None = None, app_dice: bool = False
 ) -> Game:
     if path is None:
-        names = ("-".join(re.findall(r"[^\W_]+", each.army.name.lower()))[:30] or "army" for each in armies)
-        path = _unused(saves_folder() / f"{date.today()}-{'-v-'.join(names)}{SUFFIX}")
+        names = (file_stem(each.army.name) for each in armies)
+        path = unused(saves_folder() / f"{date.today()}-{'-v-'.join(names)}{SUFFIX}")
     seed = secrets.randbelow(2**32) if seed is None else seed
     game = Game.new(path, armies[0].ruleset, [each.army for each in armies], seed=seed, app_dice=app_dice)
     _remember(path)
     return game
 
 
+def latest_save() -> Path:
+    if not (paths := save_files()):
+        raise RefereeError("There is no saved game yet. Start one with `referee new ARMY ARMY`.")
+    return paths[0]
+
+
 def resume_game(path: Path | None = None) -> Game:
     """The game in this file, or else the latest."""
-    path = path or next(iter(save_files()), None)
-    if path is None:
-        raise RefereeError("There is no saved game yet. Start one with `referee new ARMY ARMY`.")
+    path = path or latest_save()
     game = Game.resume(path)
     _remember(path)
     return game
@@ -73,15 +75,10 @@ def rescue(path: Path) -> Path:
     except DamagedSave as damage:
         if damage.line <= 2:
             raise
-        copy = _unused(path.with_stem(f"{path.stem}-rescued"))
+        copy = unused(path.with_stem(f"{path.stem}-rescued"))
         create(copy, b"".join(line + b"\n" for line in contents.lines[: damage.line - 1]))
         return copy
     return path
-
-
-def _unused(path: Path) -> Path:
-    candidates = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
-    return next(each for each in candidates if not each.exists())
 
 
 def _elsewhere_file() -> Path:
@@ -108,8 +105,11 @@ def _remember(path: Path) -> None:
 
 def save_files() -> list[Path]:
     """Every known save, the latest first."""
-    paths = {path.resolve() for path in (*saves_folder().glob(f"*{SUFFIX}"), *_elsewhere()) if path.is_file()}
-    return sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path), reverse=True)
+    changed = {}
+    for path in (*saves_folder().glob(f"*{SUFFIX}"), *_elsewhere()):
+        with suppress(OSError, ValueError):
+            changed[path.resolve()] = path.stat().st_mtime_ns
+    return sorted(changed, key=lambda path: (changed[path], path), reverse=True)
 
 
 @dataclass(frozen=True)

@@ -87,6 +87,16 @@ class Companion(Strict):
     """How many go with each model of the unit."""
     equipment: Several[Name] = ()
     rules: Several[Name] = ()
+    points: int = Field(0, ge=0, le=100_000)
+    """A ridden monster's share of the unit's points."""
+
+
+class Elite(Strict):
+    """Earned by capturing standards in earlier battles."""
+
+    rerolls: int = Field(1, ge=1, le=10)
+    models: int | None = Field(None, ge=1, le=MOST_MODELS)
+    """Its size when it earned the status, which it may not exceed."""
 
 
 class UnitEntry(Strict):
@@ -118,6 +128,7 @@ class UnitEntry(Strict):
     spell: Several[Spell] = ()
     item: Several[Item] = ()
     reminders: Several[Name] = ()
+    elite: Annotated[Elite | None, BeforeValidator(lambda value: {} if value is True else value or None)] = None
 
 
 class Army(Strict):

@@ -31,6 +31,7 @@ class Value(Word):
     IMPACT_HITS = "impact-hits"
     COMBAT_RESULT = "combat-result"
     LEADERSHIP_DICE = "leadership-dice"
+    BREAK_LEADERSHIP = "break-leadership"
     FLIGHT = "flight"
     CAST = "cast"
     DISPEL = "dispel"
@@ -66,9 +67,14 @@ class When(Word):
     MOVED = "moved"
     MOUNTED = "mounted"
     ALONE = "alone"
+    REGIMENT = "regiment"
+    RIDDEN = "ridden"
     HATED_FOE = "hated-foe"
     HAND_WEAPON = "hand-weapon"
     TWO_HANDED = "two-handed"
+    SHIELD = "shield"
+    UNBURDENED = "unburdened"
+    ENEMY_IN_REACH = "enemy-in-reach"
 
 
 class Trait(Word):
@@ -79,10 +85,15 @@ class Trait(Word):
     MAN_SIZED = "man-sized"
     MONSTROUS = "monstrous"
     CHARIOT = "chariot"
+    MACHINE = "machine"
     UNLIVING = "unliving"
     SKIRMISHES = "skirmishes"
     SCOUTS = "scouts"
     NO_RANK_BONUS = "no-rank-bonus"
+    NO_FLANKS = "no-flanks"
+    OWN_LEADERSHIP = "own-leadership"
+    SHIELD = "shield"
+    UNBURDENED = "unburdened"
     NEVER_MARCHES = "never-marches"
     IGNORES_TERRAIN = "ignores-terrain"
     OPEN_GROUND_ONLY = "open-ground-only"
@@ -90,6 +101,9 @@ class Trait(Word):
     FEIGNS_FLIGHT = "feigns-flight"
     CANNOT_FLEE = "cannot-flee"
     CANNOT_STAND_AND_SHOOT = "cannot-stand-and-shoot"
+    CANNOT_CHARGE = "cannot-charge"
+    CANNOT_SHOOT = "cannot-shoot"
+    NEVER_PURSUES = "never-pursues"
     MUST_CHARGE = "must-charge"
     MUST_PURSUE = "must-pursue"
     MUST_OVERRUN = "must-overrun"
@@ -101,11 +115,18 @@ class Trait(Word):
     IGNORES_HATRED = "ignores-hatred"
     STUBBORN = "stubborn"
     CRUMBLES = "crumbles"
+    NEEDS_GENERAL = "needs-general"
+    BOUND = "bound"
+    ANIMOSITY = "animosity"
+    REGENERATES = "regenerates"
+    FLAMING = "flaming"
+    RELOADS = "reloads"
     STRIKES_FIRST = "strikes-first"
     STRIKES_LAST = "strikes-last"
     TWO_HANDED = "two-handed"
     HAND_WEAPON = "hand-weapon"
     MOVE_OR_FIRE = "move-or-fire"
+    DOUBLES_WHEN_STILL = "doubles-when-still"
     QUICK_TO_FIRE = "quick-to-fire"
     ALWAYS_STANDS_AND_SHOOTS = "always-stands-and-shoots"
     LARGE_TARGET = "large-target"
@@ -134,6 +155,16 @@ class Lasts(Word):
     GAME = "game"
 
 
+class Fires(Word):
+    """A missile weapon that has a procedure of its own."""
+
+    CANNON = "cannon"
+    GRAPESHOT = "grapeshot"
+    STONE = "stone"
+    BOLT = "bolt"
+    BREATH = "breath"
+
+
 Amount = Annotated[Score, Field(ge=-100, le=100)] | Literal["X"]
 """`X` is the number in brackets after the rule's name, as in `Scaly skin (5+)`."""
 
@@ -144,6 +175,8 @@ class Effect(Strict):
     modify: dict[Value, Amount] = {}
     set: dict[Value, Amount] = {}
     """Where several effects set one value, the best counts."""
+    multiply: dict[Value, Annotated[int, Field(ge=1, le=10)]] = {}
+    """Applied before anything is added. Where several multiply one value, the greatest counts."""
     reroll: Several[Roll] = ()
     passes: Several[Roll] = ()
     traits: Several[Trait] = ()
@@ -178,13 +211,19 @@ class Rule(Effect):
     """A close combat weapon: its effects count only while it is the one in use."""
     range: float | None = Field(None, gt=0, le=1000)
     """Makes it a missile weapon, whose effects count only while it is fired."""
-    s: int | None = Field(None, ge=1, le=10)
+    s: Annotated[int, Field(ge=1, le=10)] | Literal["X"] | None = None
     """The missile's Strength, if not the firer's."""
     shots: int = Field(1, ge=1, le=100)
     shots_within: float | None = Field(None, gt=0)
     """Beyond this range it has a single shot."""
     damage: DiceField | None = None
     """Wounds that each unsaved wound becomes."""
+    fires: Fires | None = None
+    least_range: float = Field(0, ge=0)
+    centre_s: int | None = Field(None, ge=1, le=10)
+    """Strength at the centre of a stone's template, if it differs."""
+    misfire: str = ""
+    """The table to roll on when it misfires."""
 
     @property
     def effects(self) -> tuple[Effect, ...]:
@@ -213,6 +252,7 @@ class Spell(Strict):
     hits: DiceField | None = None
     s: int = Field(4, ge=1, le=10)
     armour_save: bool = True
+    flaming: bool = False
     effect: Rule | None = None
     lasts: Lasts = Lasts.ROUND
     reminder: str = ""

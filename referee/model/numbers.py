@@ -1,6 +1,6 @@
 """The numbers and switches of a game system. `rulesets/whfb6.toml` explains each."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
@@ -17,6 +17,8 @@ class Muster(Strict):
     turns: PositiveInt
     default_type: str
     mounted_type: str
+    monster_type: str
+    unit_strength: bool
     default_width: PositiveInt
     champion: dict[Value, int]
     missile_champion: dict[Value, int]
@@ -30,7 +32,10 @@ class Movement(Strict):
     charge: PositiveFloat
     failed_charge: NonNegativeFloat
     stand_and_shoot_beyond: Share
+    single_models_turn_to_face: bool
     monsters_turn_to_face: bool
+    flying_high: bool
+    closing_ranks_needs_musician: bool
     terrain: dict[str, PositiveFloat]
     obstacle: Share
 
@@ -42,7 +47,8 @@ class Shooting(Strict):
     short_range: Share
     hill_ranks: PositiveInt
     screen: PositiveInt
-    chariot_rider_hit: Face
+    lone_character_within: NonNegativeFloat
+    into_combat: bool
     chariot_rider_armour: int
     modifiers: dict[str, int]
 
@@ -58,7 +64,9 @@ class Attacks(Strict):
     armour_ignores_strength: int
     one_always_fails_saves: bool
     impact_hits: DiceField
-    wrecks_chariots: PositiveInt
+    best_armour: int | None = None
+    regeneration: Face
+    wrecks_chariots: NonNegativeInt
     wreck_strength: PositiveInt
     charging_overrides_strikes_last: bool
     step_up: bool
@@ -75,7 +83,12 @@ class Combat(Strict):
     rear: int
     flanker_strength: NonNegativeInt
     skirmishers_cancel_ranks: bool
-    most_overkill: NonNegativeInt
+    most_overkill: NonNegativeInt | Literal["unlimited"]
+    standards_stack: bool
+    musicians_dice_off: bool
+    ranks_stay_lost: bool
+    single_rank_turns_about: bool
+    monster_flanks_from_wounds: NonNegativeInt
     lap: NonNegativeInt
 
 
@@ -87,6 +100,7 @@ class Leadership(Strict):
     double_one_holds: bool
     rally_share: Share
     musician_rally: int
+    riderless_test: bool
     terror_within: NonNegativeFloat
     stupid_move: Share
     stupid_odd_model: Face
@@ -98,6 +112,9 @@ class Panic(Strict):
     friends_broke_within: NonNegativeFloat
     friends_run_down_within: NonNegativeFloat
     friends_shot_down_within: NonNegativeFloat
+    general_slain: bool
+    equal_numbers_test: bool
+    break_test_spares: bool
     lone_model_wounds: NonNegativeInt
     flanker_strength: NonNegativeInt
 
@@ -108,6 +125,34 @@ class Flight(Strict):
     fast_above: NonNegativeInt
     tie_catches: bool
     standards_taken_from_the_slain: bool
+    fastest_takes_standard: bool
+    broken_units_drop_standards: bool
+    driven_off: DiceField
+
+
+class Machines(Strict):
+    artillery_die: tuple[PositiveInt, ...] = Field(min_length=5, max_length=5)
+    scatter_hits: Annotated[int, Field(ge=0, le=6)]
+    fully_covered: Face
+    partly_covered: Face
+    look_out_sir: Face
+    short_crew: Share
+    wrecked_by_winners: bool
+    battery_within: NonNegativeFloat
+
+
+class Buildings(Strict):
+    models_at_opening: PositiveInt
+    only_wounds_count: bool
+    kinds: dict[str, tuple[PositiveInt, PositiveInt]]
+
+
+class Cards(Strict):
+    winds: DiceField
+    dispel_higher: Face
+    dispel_level: Face
+    dispel_lower: Face
+    kept_per_wizard: NonNegativeInt
 
 
 class Magic(Strict):
@@ -126,6 +171,9 @@ class Outcome(Strict):
 
 
 class Victory(Strict):
+    per_points: NonNegativeInt
+    riders_count_with_mounts: bool
+    most_elite_rerolls: NonNegativeInt
     under_strength: Share
     under_strength_scores: Share
     general: int

@@ -30,10 +30,16 @@ class UnitType(Rule):
     unit_strength: NonNegativeInt | Literal["wounds"] = 1
     base: tuple[PositiveInt, PositiveInt] = (20, 20)
     """Width and depth in millimetres."""
+    separate_parts: bool = False
+    """Its crew and creatures have Wounds of their own."""
+    shot_table: str = ""
+    """The tables that say which part a hit strikes: from afar, in close combat, and from afar while it is ridden."""
+    melee_table: str = ""
+    ridden_table: str = ""
 
 
 class Consequence(Word):
-    """What a row of the miscast table does to the wizard or the phase."""
+    """What a row of a table does to whoever rolled on it."""
 
     SILENCED_THIS_PHASE = "silenced-this-phase"
     SILENCED_NEXT_PHASE = "silenced-next-phase"
@@ -42,6 +48,13 @@ class Consequence(Word):
     LOSES_LEVEL = "loses-level"
     LOSES_SPELL = "loses-spell"
     SPELL_WORKS = "spell-works"
+    DESTROYED = "destroyed"
+    LOSES_CREWMAN = "loses-crewman"
+    MISSES_NEXT_TURN = "misses-next-turn"
+    DESERTS = "deserts"
+    HALTS = "halts"
+    IDLE = "idle"
+    """Halts, and neither fights nor casts this turn."""
 
 
 class Row(Strict):
@@ -52,6 +65,8 @@ class Row(Strict):
     """Strength of a hit on whoever rolled."""
     armour_save: bool = True
     then: Several[Consequence] = ()
+    effect: Rule | None = None
+    """Lasts as long as it says."""
     unconfirmed: bool = False
 
 
@@ -95,7 +110,11 @@ class Ruleset(Strict):
     leadership: numbers.Leadership
     panic: numbers.Panic
     flight: numbers.Flight
+    machines: numbers.Machines
+    buildings: numbers.Buildings
     magic: numbers.Magic
+    cards: numbers.Cards | None = None
+    """Present where magic is played with a deck in place of dice."""
     victory: numbers.Victory
     tables: dict[str, Chart] = {}
     types: dict[str, UnitType]
@@ -151,11 +170,14 @@ class Ruleset(Strict):
 
     @model_validator(mode="after")
     def _names_resolve(self) -> Self:
-        wanted = [self.muster.default_type, self.muster.mounted_type]
+        wanted = [self.muster.default_type, self.muster.mounted_type, self.muster.monster_type]
         faults = [f"muster names {name!r}, which is not under [types]" for name in wanted if name not in self.types]
         for held in self._by_name.values():
             unknown = [name for name in held.rule.rules if not self.find(name)]
             faults += [f"{held.name} comes with {name!r}, which is not in this ruleset" for name in unknown]
+            charts = [getattr(held.rule, key, "") for key in ("misfire", "shot_table", "melee_table", "ridden_table")]
+            missing = [chart for chart in charts if chart and chart not in self.tables]
+            faults += [f"{held.name} names {chart!r}, which is not under [tables]" for chart in missing]
         if faults:
             raise ValueError("; ".join(dict.fromkeys(faults)))
         return self

@@ -11,15 +11,18 @@ from referee.rules.kit import Kit
 from referee.rules.ruling import Modifier, Ruling, modified
 
 
-def model_strength(unit_type: UnitType, wounds: int) -> int:
-    """The unit strength of one model. `wounds` is the W of its profile."""
+def model_strength(ruleset: Ruleset, unit_type: UnitType, wounds: int) -> int:
+    """What one model counts for when sizes are compared. `wounds` is the W of its profile."""
+    if not ruleset.muster.unit_strength:
+        return 1
     return wounds if unit_type.unit_strength == "wounds" else unit_type.unit_strength
 
 
 def cancels_ranks(ruleset: Ruleset, flanker: Kit, strength: int) -> bool:
     """Whether this unit, on an enemy's flank or rear, strips its rank bonus."""
     ranked = ruleset.combat.skirmishers_cancel_ranks or not flanker.has(Trait.SKIRMISHES)
-    return ranked and strength >= ruleset.combat.flanker_strength
+    big = 0 < ruleset.combat.monster_flanks_from_wounds <= flanker.stats.get("W", 0)
+    return ranked and (big or strength >= ruleset.combat.flanker_strength)
 
 
 def rank_bonus(
@@ -45,7 +48,8 @@ def rank_bonus(
 
 def overkill(ruleset: Ruleset, *, dealt: int, victim_had: int) -> int:
     """What a duel scores beyond the Wounds that the loser had."""
-    return max(0, min(ruleset.combat.most_overkill, dealt - victim_had))
+    most, surplus = ruleset.combat.most_overkill, max(0, dealt - victim_had)
+    return surplus if most == "unlimited" else min(most, surplus)
 
 
 @dataclass(frozen=True)
@@ -77,11 +81,14 @@ def combat_score(ruleset: Ruleset, side: Sequence[Fighter], enemy: Sequence[Figh
 
     ours, theirs = (sum(fighter.strength for fighter in fighters) for fighters in (side, enemy))
     wounds = sum(fighter.wounds for fighter in side)
+    standard = any(fighter.standard for fighter in standing)
+    battle_standard = any(fighter.battle_standard for fighter in standing)
     bonuses = [
         Modifier("overkill", sum(fighter.overkill for fighter in side)),
         Modifier("ranks", max((fighter.ranks for fighter in side), default=0)),
         Modifier(f"outnumber ({ours} to {theirs})", combat.outnumber * (ours > theirs)),
-        Modifier("standard", combat.standard * any(each.standard or each.battle_standard for each in standing)),
+        Modifier("standard", combat.standard * (standard or (battle_standard and not combat.standards_stack))),
+        Modifier("battle standard", combat.standard * (battle_standard and combat.standards_stack)),
         Modifier("high ground", combat.high_ground * any(each.high_ground for each in standing)),
         Modifier("flank", combat.flank * (flankers(side, "flank") > flankers(enemy, "flank"))),
         Modifier("rear", combat.rear * (flankers(side, "rear") > flankers(enemy, "rear"))),
@@ -96,7 +103,20 @@ class Verdict(NamedTuple):
     margin: int
 
 
-def verdict(scores: tuple[int, int], sides: tuple[Sequence[Fighter], Sequence[Fighter]]) -> Ruling[Verdict]:
+Sides = tuple[Sequence[Fighter], Sequence[Fighter]]
+
+
+def musicians(side: Sequence[Fighter]) -> int:
+    return sum(fighter.musicians for fighter in side if fighter.alive)
+
+
+def needs_dice_off(ruleset: Ruleset, scores: tuple[int, int], sides: Sides) -> bool:
+    """Whether each side must roll a die for each of its musicians."""
+    return ruleset.combat.musicians_dice_off and scores[0] == scores[1] and all(map(musicians, sides))
+
+
+def verdict(scores: tuple[int, int], sides: Sides, best_dice: tuple[int, int] | None = None) -> Ruling[Verdict]:
+    """`best_dice` is each side's highest die, if the musicians diced off."""
     lead = scores[0] - scores[1]
     alive = [any(fighter.alive for fighter in side) for side in sides]
     if alive[0] != alive[1]:
@@ -106,7 +126,11 @@ def verdict(scores: tuple[int, int], sides: tuple[Sequence[Fighter], Sequence[Fi
         return Ruling(Verdict(None, 0), ("both sides are wiped out",))
     if lead:
         return Ruling(Verdict(int(lead < 0), abs(lead)), (f"{max(scores)} to {min(scores)}",))
-    music = [any(fighter.musicians and fighter.alive for fighter in side) for side in sides]
+    if best_dice:
+        reasons = (f"{scores[0]} all", f"the musicians rolled {best_dice[0]} and {best_dice[1]}")
+        level = best_dice[0] == best_dice[1]
+        return Ruling(Verdict(None, 0) if level else Verdict(int(best_dice[1] > best_dice[0]), 1), reasons)
+    music = [musicians(side) > 0 for side in sides]
     if music[0] != music[1]:
         return Ruling(Verdict(music.index(True), 1), (f"{scores[0]} all", "the musician breaks the tie"))
     return Ruling(Verdict(None, 0), (f"{scores[0]} all",))

@@ -11,6 +11,11 @@ from referee.rules.ruling import Modifier, Ruling, modified
 
 _LOWER_IS_BETTER = (Value.WARD, Value.NATURAL_ARMOUR)
 _CAPPED_AT_TEN = (Value.WS, Value.BS, Value.S, Value.T, Value.I, Value.LD)
+# Conditions that follow from traits, in order: the hands in use can depend on being mounted.
+_FROM_TRAITS = [
+    (trait, When(trait))
+    for trait in (Trait.MOUNTED, Trait.TWO_HANDED, Trait.HAND_WEAPON, Trait.SHIELD, Trait.UNBURDENED)
+]
 _HAND_WEAPON = Held("hand weapon", Rule(weapon=True, traits=(Trait.HAND_WEAPON,)))
 
 
@@ -54,12 +59,7 @@ class Kit:
             (replace(held, name=each.name) if each.name else held, each) for held in in_use for each in held.rule.also
         ]
         now = set(self.now)
-        # Three conditions follow from traits, and the hands in use can depend on being mounted.
-        for trait, condition in (
-            (Trait.MOUNTED, When.MOUNTED),
-            (Trait.TWO_HANDED, When.TWO_HANDED),
-            (Trait.HAND_WEAPON, When.HAND_WEAPON),
-        ):
+        for trait, condition in _FROM_TRAITS:
             if any(trait in effect.traits and _holds(effect, now) for _, effect in effects):
                 now.add(condition)
         return tuple((held, effect) for held, effect in effects if _holds(effect, now))
@@ -92,7 +92,10 @@ class Kit:
         """A characteristic after its modifiers."""
         fixed = self.best(stat)
         base = fixed.amount if fixed else self.stats.get(stat, 0)
-        ruling = modified(base, f"{stat}{base}" + (f" ({fixed.source})" if fixed else ""), self.modifiers(stat))
+        factors = [(effect.multiply[stat], held.name) for held, effect in self.active if stat in effect.multiply]
+        multiplied = [Modifier(source, base * (factor - 1)) for factor, source in sorted(factors)[-1:]]
+        reason = f"{stat}{base}" + (f" ({fixed.source})" if fixed else "")
+        ruling = modified(base, reason, [*multiplied, *self.modifiers(stat)])
         highest = max(10, base) if stat in _CAPPED_AT_TEN else ruling.value
         return Ruling(max(0, min(highest, ruling.value)), ruling.reasons)
 

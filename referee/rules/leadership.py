@@ -63,6 +63,8 @@ def best_leadership(kit: Kit, leaders: Sequence[Leader] = ()) -> Ruling[int]:
     own = kit.stat(Value.LD)
     leader = max(leaders, key=lambda each: each.leadership, default=None)
     if leader and leader.leadership > own.value:
+        if source := kit.has(Trait.OWN_LEADERSHIP):
+            return Ruling(own.value, (*own.reasons, f"{source}: its own Leadership only"))
         return Ruling(leader.leadership, (f"Ld{leader.leadership} from {leader.name}",))
     return own
 
@@ -98,6 +100,8 @@ def break_test(
         steady = best_leadership(kit, [leader for leader in leaders if leader.stubborn])
         if steady.value >= target.value:
             target = Ruling(steady.value, (*steady.reasons, source))
+    if (fixed := kit.best(Value.BREAK_LEADERSHIP)) and fixed.amount >= target.value:
+        target = Ruling(fixed.amount, (f"{fixed.source}: Ld{fixed.amount}, whatever the margin",))
     if ruleset.leadership.double_one_holds and target.value < ruleset.leadership.dice:
         target = Ruling(ruleset.leadership.dice, (*target.reasons, "a double 1 always holds"))
     ruling = _rolled(ruleset, kit, Roll.BREAK, target)
@@ -108,7 +112,7 @@ def break_test(
         return Ruling(replace(test, certain=False), ("beaten and outnumbered by an enemy it fears",))
     if test.target < test.keep:
         return Ruling(replace(test, certain=False), (*ruling.reasons, "no roll is low enough"))
-    if battle_standard and not test.reroll:
+    if battle_standard and not test.reroll and not kit.has(Trait.OWN_LEADERSHIP):
         return Ruling(replace(test, reroll="battle standard"), ruling.reasons)
     return ruling
 
@@ -124,6 +128,12 @@ def crumbling_wounds(kit: Kit, margin: int, *, battle_standard: bool = False) ->
         return Ruling(0, ())
     wounds = modified(margin, f"{source}: lost by {margin}", [Modifier("battle standard", -battle_standard)])
     return Ruling(max(0, wounds.value), wounds.reasons)
+
+
+def decay_wounds(kit: Kit, leaders: Sequence[Leader], total: int) -> Ruling[int]:
+    """What undead lose on this roll once their General is slain."""
+    best = best_leadership(kit, leaders)
+    return Ruling(max(0, total - best.value), (f"rolled {total}", *best.reasons))
 
 
 def rally_test(

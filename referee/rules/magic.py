@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from referee.model.numbers import Cards
 from referee.model.ruleset import Ruleset
 from referee.rules.ruling import Modifier, Ruling, modified
 
@@ -31,13 +32,26 @@ def most_casting_dice(ruleset: Ruleset, level: int) -> int:
 
 
 class Throw(NamedTuple):
-    """Magic dice as they fell. With no faces, it is a total that held no double 1 or double 6."""
+    """Magic dice as they fell. Where only the total is known, `doubles` has any face that came up twice."""
 
     total: int
     faces: tuple[int, ...] = ()
 
+    doubles: tuple[int, ...] = ()
+
     def double(self, face: int) -> bool:
-        return self.faces.count(face) >= 2
+        return self.faces.count(face) >= 2 or face in self.doubles
+
+
+def possible_doubles(total: int, dice: int) -> list[tuple[int, ...]]:
+    """Which of no double, two 1s, and two 6s without two 1s, this many dice could show for this total."""
+    others = dice - 2
+    could = {
+        (): 2 * dice - 1 <= total <= 5 * dice + 1,
+        (1,): others >= 0 and others <= total - 2 <= 6 * others,
+        (6,): others >= 0 and max(0, 2 * others - 1) <= total - 12 <= 6 * others,
+    }
+    return [doubles for doubles, possible in could.items() if possible]
 
 
 class Casting(NamedTuple):
@@ -65,3 +79,18 @@ def dispels(ruleset: Ruleset, need: int, throw: Throw, bonuses: Sequence[Modifie
         return Ruling(True, ("two 6s always dispel",))
     total = modified(throw.total, f"rolled {throw.total}", bonuses)
     return Ruling(total.value >= need, (*total.reasons, f"needs {need}"))
+
+
+def cards_dealt(roll: int) -> tuple[int, int]:
+    """For the player whose turn it is, who has any odd card, and for the opponent."""
+    return roll - roll // 2, roll // 2
+
+
+def card_dispel_need(cards: Cards, *, level: int, caster_level: int, bonuses: Sequence[Modifier] = ()) -> Ruling[int]:
+    """The D6 score that makes a counter card work. A side with no wizard is level 0, and never the higher or equal."""
+    if level and level >= caster_level:
+        base = cards.dispel_higher if level > caster_level else cards.dispel_level
+    else:
+        base = cards.dispel_lower
+    bonus = modified(0, f"level {level} against {caster_level}: {base}+", bonuses)
+    return Ruling(max(2, min(6, base - bonus.value)), bonus.reasons)

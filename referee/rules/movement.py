@@ -129,4 +129,5 @@ def may_stand_and_shoot(ruleset: Ruleset, reach: float, distance: float, shooter
 def may_turn_to_face(ruleset: Ruleset, kit: Kit, *, models: int, engaged: bool) -> bool:
     """Whether it can swing round to meet a charge on its flank or rear."""
     clumsy = kit.has(Trait.MONSTROUS) or kit.has(Trait.MOUNTED)
-    return models == 1 and not engaged and (ruleset.movement.monsters_turn_to_face or not clumsy)
+    allowed = ruleset.movement.single_models_turn_to_face and (ruleset.movement.monsters_turn_to_face or not clumsy)
+    return allowed and models == 1 and not engaged

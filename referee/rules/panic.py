@@ -1,4 +1,4 @@
-"""What forces a panic test. Sizes are unit strengths, except for casualties, which count models."""
+"""What forces a panic test. Sizes are as the ruleset counts them, except that casualties are always models."""
 
 from referee.model.base import Word
 from referee.model.effects import Roll
@@ -16,6 +16,10 @@ class Cause(Word):
     FRIENDS_SHOT_DOWN = "friends-shot-down"
     FLANK_CHARGE = "flank-charge"
     GENERAL_SLAIN = "general-slain"
+
+
+def size_word(ruleset: Ruleset) -> str:
+    return "unit strength" if ruleset.muster.unit_strength else "size"
 
 
 def panic_radius(ruleset: Ruleset, cause: Cause) -> float | None:
@@ -48,6 +52,8 @@ def must_panic(
     if source := kit.passes(Roll.PANIC):
         return Ruling(False, (f"{source}: never panics",))
     radius = panic_radius(ruleset, cause)
+    if radius == 0:
+        return Ruling(False, ("this causes no panic",))
     if radius is not None and not within(distance, radius):
         return Ruling(False, (f"{inches(distance)} is beyond {inches(radius)}",))
     match cause:
@@ -56,14 +62,18 @@ def must_panic(
             heavy = lost > 0 and lost >= size * share
             return Ruling(heavy, (f"lost {lost} of {size}, {'at least' if heavy else 'under'} {share:.0%}",))
         case Cause.FLEEING_FRIENDS | Cause.FRIENDS_RUN_DOWN:
-            return Ruling(other_size > size, (f"unit strength {size} beside fleeing friends of {other_size}",))
+            shaken = other_size > size or (other_size == size and ruleset.panic.equal_numbers_test)
+            return Ruling(shaken, (f"{size_word(ruleset)} {size}, beside fleeing friends of {other_size}",))
         case Cause.FRIENDS_BROKE | Cause.FRIENDS_SHOT_DOWN:
             return Ruling(True, (f"friends lost within {inches(radius or 0)}",))
         case Cause.FLANK_CHARGE:
             if not engaged:
                 return Ruling(False, ("not in a combat from an earlier turn",))
             if other_size < ruleset.panic.flanker_strength:
-                return Ruling(False, (f"the charger's unit strength is under {ruleset.panic.flanker_strength}",))
+                return Ruling(False, (f"the charger's {size_word(ruleset)} is under {ruleset.panic.flanker_strength}",))
             return Ruling(True, ("charged in the flank or rear while already fighting",))
         case Cause.GENERAL_SLAIN:
-            return Ruling(False, ("the General's death causes no panic",))
+            everyone = ruleset.panic.general_slain
+            return Ruling(
+                everyone, (f"the General's death {'shakes the whole army' if everyone else 'causes no panic'}",)
+            )

@@ -26,8 +26,10 @@ def shot_need(ruleset: Ruleset, firer: Kit, mods: Iterable[str], target: Kit | N
     mods = list(dict.fromkeys([*mods, *([LARGE_TARGET] if target and target.has(Trait.LARGE_TARGET) else [])]))
     if firer.has(Trait.QUICK_TO_FIRE):
         mods = [mod for mod in mods if mod not in (MOVED, LONG_RANGE)]
+    if firer.has(Trait.DOUBLES_WHEN_STILL):
+        mods = [mod for mod in mods if mod != MULTIPLE_SHOTS]
     modifiers = [Modifier(mod.replace("-", " "), shooting.modifiers.get(mod, 0)) for mod in mods]
-    modifiers += firer.modifiers(Value.HIT) + (target.modifiers(Value.SHOT_AT) if target else [])
+    modifiers += firer.modifiers(Value.HIT) + (_harder_to_hit(target) if target else [])
     base = shooting.base - skill.value
     bonus = modified(0, f"{' '.join(skill.reasons)} hits on {base}+", modifiers)
     need = base - bonus.value
@@ -36,6 +38,14 @@ def shot_need(ruleset: Ruleset, firer: Kit, mods: Iterable[str], target: Kit | N
     if need < 2 and shooting.one_always_misses:
         return Ruling(2, (*bonus.reasons, "a 1 always misses"))
     return Ruling(max(1, need), bonus.reasons)
+
+
+def _harder_to_hit(target: Kit) -> list[Modifier]:
+    """Being small or spread out counts once, however many rules say so. Spells and items add to that."""
+    added = {held.name for held in target.held if held.added}
+    modifiers = target.modifiers(Value.SHOT_AT)
+    own = sorted((each for each in modifiers if each.source not in added), key=lambda each: each.amount)
+    return [*own[:1], *(each for each in modifiers if each.source in added)]
 
 
 def second_roll(ruleset: Ruleset, need: int) -> int | None:
@@ -57,15 +67,17 @@ def shot_chance(ruleset: Ruleset, need: int | None, *, reroll: bool = False) -> 
 def missile_strength(firer: Kit) -> Ruling[int]:
     """Of the weapon being fired: its own, or else the thrower's."""
     weapon = firer.weapon
-    return Ruling(weapon.rule.s, (weapon.name,)) if weapon and weapon.rule.s else firer.stat(Value.S)
+    own = weapon and (weapon.x if weapon.rule.s == "X" else weapon.rule.s)
+    return Ruling(own, (weapon.name,)) if weapon and own else firer.stat(Value.S)
 
 
 def short_range(ruleset: Ruleset, weapon: Rule) -> float:
     return (weapon.range or 0) * ruleset.shooting.short_range
 
 
-def shots_each(weapon: Rule, distance: float) -> int:
-    return weapon.shots if weapon.shots_within is None or within(distance, weapon.shots_within) else 1
+def shots_each(weapon: Rule, distance: float, *, moved: bool = False) -> int:
+    near_enough = weapon.shots_within is None or within(distance, weapon.shots_within)
+    return weapon.shots if near_enough and not (moved and Trait.DOUBLES_WHEN_STILL in weapon.traits) else 1
 
 
 def firing_models(

@@ -10,9 +10,13 @@ def points_conceded(ruleset: Ruleset, *, cost: float, started: int, left: int, f
     """What a unit gives the enemy. `started` and `left` count models, or the Wounds of a single model."""
     victory = ruleset.victory
     if not left or fleeing:
-        return Ruling(math.ceil(cost), ("fleeing" if left else "lost",))
+        worth = max(1, int(cost // victory.per_points)) if victory.per_points else math.ceil(cost)
+        return Ruling(worth, ("fleeing" if left else "lost",))
+    if not victory.under_strength_scores:
+        return Ruling(0, ("only a unit that is lost or fleeing scores",))
     if left < started * victory.under_strength:
-        return Ruling(math.ceil(cost * victory.under_strength_scores), (f"down to {left} of {started}",))
+        worth = math.ceil(cost * victory.under_strength_scores / (victory.per_points or 1))
+        return Ruling(worth, (f"down to {left} of {started}",))
     return Ruling(0, (f"{left} of {started} is not under {victory.under_strength:.0%}",))
 
 
@@ -24,3 +28,8 @@ def outcome(ruleset: Ruleset, *, margin: int, size: float) -> Ruling[str | None]
     reached = [name for least, name in bands if margin >= least]
     reasons = (f"a margin of {margin}", *(f"{name} from {least}" for least, name in bands))
     return Ruling(reached[-1] if reached else None, reasons)
+
+
+def elite_rerolls(ruleset: Ruleset, *, before: int, captured: int, disgraced: bool) -> int:
+    """A unit's re-rolls in its next battle. Breaking or being wiped out forfeits those that it had."""
+    return min(ruleset.victory.most_elite_rerolls, before * (not disgraced) + captured)

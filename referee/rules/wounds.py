@@ -32,6 +32,8 @@ def armour_save(ruleset: Ruleset, kit: Kit) -> Ruling[int]:
         pieces = kit.modifiers(Value.ARMOUR)
     save = base - sum(piece.amount for piece in pieces)
     sources += map(str, pieces)
+    if (best := ruleset.attacks.best_armour) is not None and save < best:
+        save, sources = best, [*sources, f"{best}+ at best"]
     if save > 6:
         return Ruling(save, ("no armour",))
     return Ruling(save, (f"armour {save}+" + (f" ({', '.join(sources)})" if sources else ""),))
@@ -77,7 +79,7 @@ def save_chance(
 
 def wrecks(ruleset: Ruleset, defender: Kit, strength: int) -> bool:
     """Whether one unsaved wound destroys the model because it is a chariot."""
-    return bool(defender.has(Trait.CHARIOT)) and strength >= ruleset.attacks.wrecks_chariots
+    return bool(defender.has(Trait.CHARIOT)) and 0 < ruleset.attacks.wrecks_chariots <= strength
 
 
 def poisons(attacker: Kit, defender: Kit, hit_need: int) -> bool:

@@ -107,10 +107,12 @@ class Task(Strict):
     now: bool = True
     """Otherwise it waits for the phase's owed tests."""
     details: dict[str, int | str] = {}
+    serial: int = 0
+    """Tells apart two that are otherwise alike."""
 
     @property
     def key(self) -> str:
-        return f"task:{self.kind}:{self.subject}:{self.reason}"
+        return f"task:{self.kind}:{self.subject}:{self.reason}:{self.serial}"
 
 
 Entry = Annotated[Charge | Contact | Blow | Boon | Task, Field(discriminator="entry")]

@@ -122,6 +122,8 @@ class PhaseEntered(Outcome):
     phase: str
 
     def apply(self, state: State) -> State:
+        if self.side not in state.sides:
+            raise KeyError(self.side)
         same_turn = (self.turn, self.side) == (state.turn, state.side)
         over = (Until.PHASE,) if same_turn else (Until.PHASE, Until.TURN)
         units = {

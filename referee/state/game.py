@@ -15,6 +15,8 @@ E = TypeVar("E")
 _STATUS_MARKS = {
     Mark.FLEEING: "fleeing",
     Mark.AWAY: "off table",
+    Mark.HIGH: "flying high",
+    Mark.IDLE: "idle",
     Mark.RALLIED: "rallied",
     Mark.STUPID: "stupid",
     Mark.AFRAID: "afraid",
@@ -23,6 +25,8 @@ _STATUS_MARKS = {
     Mark.RETIRED: "retired",
     Mark.LAPPING: "lapping",
     Mark.SILENCED: "silenced",
+    Mark.RELOADING: "reloading",
+    Mark.IN_BUILDING: "in building",
     Mark.NO_MARCH: "no march",
 }
 
@@ -119,7 +123,21 @@ class State:
         return sum(unit.models for unit in self.members(body))
 
     def strength(self, body: Unit) -> int:
-        return sum(unit.models * unit.unit_strength for unit in self.members(body) if unit.alive)
+        return sum(unit.strength for unit in self.members(body)[: 1 if body.as_one else None])
+
+    def absent(self, unit: Unit) -> bool:
+        """Off the table for now: in pursuit, or flying high."""
+        return self.body(unit).has(Mark.AWAY) or self.body(unit).has(Mark.HIGH)
+
+    def grounded(self, side: str | None = None) -> list[Unit]:
+        return [body for body in self.bodies(side) if not body.has(Mark.HIGH)]
+
+    def rides(self, unit: Unit) -> bool:
+        """Whether this character is on the back of a monster."""
+        return self.body(unit).rider == unit.id
+
+    def stupid(self, unit: Unit) -> bool:
+        return unit.has(Mark.STUPID) or (self.rides(unit) and self.body(unit).has(Mark.STUPID))
 
     def fleeing(self, unit: Unit) -> bool:
         return self.body(unit).has(Mark.FLEEING)
@@ -153,6 +171,8 @@ class State:
 
     def name(self, figure: Figure) -> str:
         unit, part = self.units[figure.unit], self.part(figure)
+        if unit.is_machine and part.role is not Role.CHAMPION:
+            return unit.name if part.role is Role.MACHINE else f"{unit.name} crew"
         return unit.name if part.role is Role.TROOPS else f"{unit.name} {part.name}"
 
     def status(self, unit: Unit) -> list[str]:
@@ -160,6 +180,8 @@ class State:
         if not unit.alive:
             return ["fled" if unit.fled else "destroyed"]
         words = [word for mark, word in _STATUS_MARKS.items() if unit.has(mark)]
+        if unit.is_machine and not unit.figure(Role.MACHINE):
+            words.append("wrecked")
         if unit.host and self.fleeing(unit):
             words.insert(0, "fleeing")
         if self.engaged(unit):

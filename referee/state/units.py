@@ -14,6 +14,11 @@ class Role(StrEnum):
     CHAMPION = "champion"
     MOUNT = "mount"
     CREW = "crew"
+    MACHINE = "machine"
+    """A war machine itself. Its crew are the unit's troops, since it is they who fight, test and flee."""
+
+
+_MODELS = (Role.TROOPS, Role.CHAMPION)
 
 
 class Part(Strict):
@@ -72,6 +77,16 @@ class Unit(Marked):
     base: tuple[int, int] = (20, 20)
     unit_strength: int = 1
     """Of one model."""
+    machine_strength: int = 0
+    """Of the whole unit, for as long as it has its machine."""
+    as_one: bool = False
+    """Whoever rides it adds nothing to its strength."""
+    rider: str | None = None
+    """The character that this monster was fielded to carry."""
+    entry: int | None = None
+    """Its place in the army list."""
+    elite: int = 0
+    """How many batches of dice to hit it may re-roll in this battle."""
     character: bool = False
     general: bool = False
     battle_standard: bool = False
@@ -111,15 +126,28 @@ class Unit(Marked):
 
     @property
     def champion(self) -> Figure | None:
-        return next((each for each in self.figures if self.parts[each.part].role is Role.CHAMPION), None)
+        return self.figure(Role.CHAMPION)
+
+    def figure(self, role: Role) -> Figure | None:
+        return next((each for each in self.figures if self.parts[each.part].role is role), None)
+
+    @property
+    def is_machine(self) -> bool:
+        """Whether it came with a war machine, even one that is now wrecked."""
+        return any(part.role is Role.MACHINE for part in self.parts)
+
+    @property
+    def strength(self) -> int:
+        whole = self.machine_strength and self.figure(Role.MACHINE)
+        return self.alive * (self.machine_strength if whole else self.models * self.unit_strength)
 
     @property
     def models(self) -> int:
-        return sum(part.models for part in self.parts if not part.attached)
+        return sum(part.models for part in self.parts if part.role in _MODELS)
 
     @property
     def started(self) -> int:
-        return sum(part.started for part in self.parts if not part.attached)
+        return sum(part.started for part in self.parts if part.role in _MODELS)
 
     @property
     def alive(self) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from referee.model.dice import Dice
-from referee.model.effects import Roll, Value, When
+from referee.model.effects import Roll, Trait, Value, When
 from referee.model.names import counted
 from referee.rules import wounds as rules
 from referee.rules.kit import Kit
@@ -47,11 +47,16 @@ class Prospect:
 class Harm(NamedTuple):
     wounds: int
     story: str
+    lasting: int = 0
+    """Wounds that cannot be regenerated."""
+    burning: bool = False
 
 
 def defender_kit(table: Table, target: Figure, attacker: Kit) -> Kit:
     unit = table.unit(target.unit)
     kit = model_kit(table.ruleset, unit, table.state, target.part)
+    if not target.part and table.ruleset.unit_type(unit.type)[1].separate_parts:
+        kit = replace(kit, armour=table.ruleset.attacks.armour_base)  # the armour is the crew's
     if When.MELEE in attacker.now:
         return kit.fighting(unit.text(Mark.WEAPON))
     return kit.when(*(attacker.now & {When.SHOOTING}))
@@ -72,7 +77,9 @@ def size_up(table: Table, attack: Attack, target: Figure) -> Prospect:
 
 def most_wounds(table: Table, hits: int, attacker: Kit, target: Figure) -> int:
     """The most that this many hits could do, a killing blow or a wrecked chariot included."""
-    return hits * max(attacker.damage.highest if attacker.damage else 1, table.state.part(target).wounds_each)
+    part = table.state.part(target)
+    slays = attacker.has(Trait.KILLING_BLOW) or defender_kit(table, target, attacker).has(Trait.CHARIOT)
+    return hits * max(attacker.damage.highest if attacker.damage else 1, part.wounds_each if slays else 1)
 
 
 def could_wound(prospect: Prospect) -> bool:
@@ -96,7 +103,9 @@ def resolve_hits(table: Table, prospect: Prospect, hits: Scores) -> Asking[Harm]
     ordinary = yield from _save(table, prospect, Roll.WARD, ordinary, story)
     story += [f"{counted(wounding.sixes, 'killing blow')}."] if wounding.sixes else []
     fatal = yield from _save(table, prospect, Roll.WARD, wounding.sixes, story)
-    return Harm((yield from _damage(table, prospect, ordinary, fatal, story)), " ".join(story))
+    wounds = yield from _damage(table, prospect, ordinary, fatal, story)
+    lasting = min(wounds, fatal * table.state.part(prospect.target).wounds_each)
+    return Harm(wounds, " ".join(story), lasting, bool(attack.kit.has(Trait.FLAMING)))
 
 
 def _save(table: Table, prospect: Prospect, save: Roll, wounds: int, story: list[str]) -> Asking[int]:
@@ -116,7 +125,7 @@ def _damage(table: Table, prospect: Prospect, wounds: int, fatal: int, story: li
         wounds, fatal = (0, wounds) if part.models > 1 else (0, 1)
         story.append("Wrecked.")
     # In a duel surplus wounds score; anywhere else one hit takes no more than one model has.
-    in_duel = table.unit(prospect.target.unit).has(Mark.DUEL) and table.state.part(prospect.target).started == 1
+    in_duel = table.unit(prospect.target.unit).has(Mark.DUEL) and part.started == 1
     if (each := attack.kit.damage) and wounds and (in_duel or part.wounds_each > 1):
         most = None if in_duel or part.models == 1 else part.wounds_each
         if each.count == 1 and not each.plus:

@@ -22,7 +22,15 @@ _VALUE_NAMES = {Value.SHOT_AT: "shots at it", Value.HIT: "to hit", Value.WOUND: 
 
 
 def begin_boon(
-    table: Table, name: str, on: Unit, rule: Rule, lasts: Lasts, *, caster: Unit | None = None, value: int = 0
+    table: Table,
+    name: str,
+    on: Unit,
+    rule: Rule,
+    lasts: Lasts,
+    *,
+    caster: Unit | None = None,
+    value: int = 0,
+    quietly: bool = False,
 ) -> None:
     state = table.state
     holder = on.side if rule.scope is Scope.ARMY else on.id
@@ -39,7 +47,8 @@ def begin_boon(
     )
     table.put(boon)
     whom = state.sides[holder].name if holder in state.sides else on.name
-    table.say(f"{name} on {whom}: {describe_rule(rule)}, {LASTING[lasts]}.")
+    if not quietly:
+        table.say(f"{name} on {whom}: {describe_rule(rule)}, {LASTING[lasts]}.")
 
 
 def end_boon(table: Table, boon: Boon, how: str = "ends") -> None:
@@ -59,6 +68,7 @@ def _describe_effect(effect: Effect) -> str:
         f"{_VALUE_NAMES.get(value, value.replace('-', ' '))} {amount if amount == 'X' else f'{amount:+}'}"
         for value, amount in effect.modify.items()
     ]
+    does += [f"{value} ×{factor}" for value, factor in effect.multiply.items()]
     does += [f"{value} {amount}" for value, amount in effect.set.items()]
     does += [f"re-roll {roll}" for roll in effect.reroll] + [f"passes {roll}" for roll in effect.passes]
     does += [trait.replace("-", " ") for trait in effect.traits]
@@ -79,10 +89,13 @@ def _describe_outcome(hits: Dice | None, strength: int, armour_save: bool, effec
     return [text for text in (blast, describe_rule(effect) if effect else "") if text]
 
 
-def describe_spell(spell: Spell) -> str:
+def describe_spell(ruleset: Ruleset, spell: Spell) -> str:
     does = [*_describe_outcome(spell.hits, spell.s, spell.armour_save, spell.effect), spell.reminder]
     does.append("remains in play" * (spell.lasts is Lasts.IN_PLAY))
-    cost = f"bound, power {spell.value}" if spell.bound else f"{spell.value}+"
+    if ruleset.cards:
+        cost = "bound" if spell.bound else f"{spell.value} power"
+    else:
+        cost = f"bound, power {spell.value}" if spell.bound else f"{spell.value}+"
     return f"{spell.name} ({cost}): {', '.join(filter(None, does)) or 'as the book says'}"
 
 

@@ -5,15 +5,17 @@ from enum import StrEnum
 from referee.model.effects import Trait
 from referee.model.names import counted
 from referee.rules import panic
+from referee.rules.ruling import Ruling
 from referee.rules.wounds import pool_wounds
-from referee.state.entries import Boon, Charge, Task
+from referee.state.entries import Blow, Boon, Charge, Task
 from referee.state.events import Casualties, Tone
 from referee.state.marks import Mark, Until
-from referee.state.units import Figure, Trophy, Unit
+from referee.state.units import Figure, Role, Unit
 from referee.steps.boons import end_spells_of
 from referee.steps.contacts import disengage
-from referee.steps.kits import model_kit
-from referee.steps.owed import HITS, alarm_friends, owe_panic
+from referee.steps.kits import carries, model_kit
+from referee.steps.owed import GENERAL_SLAIN, HITS, PANIC, REGENERATE, alarm_friends, owe_panic
+from referee.steps.standards import capture_standards, drop_standards
 from referee.steps.table import Table
 
 
@@ -23,6 +25,7 @@ class Cause(StrEnum):
     MAGIC = "magic"
     COMBAT = "combat"
     CRUMBLING = "crumbling"
+    DECAY = "decay"
     RUN_DOWN = "run down"
     PURSUIT = "pursuit"
     OTHER = "other"
@@ -40,13 +43,13 @@ _ALARMS = {
 _SHARED_MARKS = (
     *(Mark.FLEEING, Mark.BROKEN, Mark.FLED, Mark.NO_RALLY, Mark.RALLIED, Mark.AFRAID, Mark.TERROR_TESTED),
     *(Mark.NO_MARCH, Mark.PACE, Mark.HALTED, Mark.REACTION, Mark.LOST, Mark.CHARGED, Mark.VETERAN),
-    *(Mark.HIGH_GROUND, Mark.OBSTACLE, Mark.WON, Mark.BEATEN, Mark.FOUGHT),
+    *(Mark.IN_BUILDING, Mark.HIGH_GROUND, Mark.OBSTACLE, Mark.WON, Mark.BEATEN, Mark.FOUGHT),
 )
 
 
 def main_target(unit: Unit) -> Figure:
     """Where wounds aimed at a unit as a whole fall."""
-    return next(iter(unit.figures), Figure(unit.id))
+    return (None if unit.troops.models else unit.champion) or Figure(unit.id)
 
 
 def set_strength(table: Table, figure: Figure, models: int, wounds: int, cause: Cause, by: Unit | None = None) -> None:
@@ -65,14 +68,14 @@ def set_strength(table: Table, figure: Figure, models: int, wounds: int, cause: 
                 by=by.id if by else None,
             )
         )
-    if cause is not Cause.EDIT and table.unit(figure.unit).has(Mark.IN_ROUND):
+    if cause is Cause.COMBAT or (cause is not Cause.EDIT and table.unit(figure.unit).has(Mark.IN_ROUND)):
         table.tally(table.unit(figure.unit), Mark.SUFFERED, Until.PHASE, lost_wounds)
 
 
 def _struck(unit: Unit, target: Figure) -> list[Figure]:
     """Wounds left over from the last trooper go on to the champion, unless a duel keeps the champion apart."""
     champion = unit.champion
-    spills = champion and target != champion and not unit.has(Mark.DUEL)
+    spills = not target.part and not unit.has(Mark.DUEL)
     return [target, champion] if champion and spills else [target]
 
 
@@ -87,40 +90,105 @@ def toll(table: Table, target: Figure, wounds: int) -> str:
     if not taken:
         return f"no harm to {name}"
     if part.started == 1 and slain <= 1:
-        return f"{name} slain" if slain else f"{name} lost {counted(taken, 'Wound')}"
+        lifeless = (
+            part.role is Role.MACHINE
+            or Trait.CHARIOT in table.ruleset.unit_type(table.unit(target.unit).type)[1].traits
+        )
+        return f"{name} {'wrecked' if lifeless else 'slain'}" if slain else f"{name} lost {counted(taken, 'Wound')}"
+    if not slain:
+        return f"{name} lost {counted(taken, 'Wound')}"
     return f"{name} lost {counted(slain, 'model')}" + (f" ({counted(taken, 'wound')})" if taken != slain else "")
 
 
-def inflict(table: Table, target: Figure, wounds: int, cause: Cause, by: Unit | None, story: str) -> None:
+def inflict(
+    table: Table,
+    target: Figure,
+    wounds: int,
+    cause: Cause,
+    by: Unit | None,
+    story: str,
+    *,
+    lasting: int = 0,
+    burning: bool = False,
+) -> None:
     """Applies unsaved wounds. The log gets the `story` of the attack, and then its toll."""
     before = table.unit(target.unit)
     outcome = toll(table, target, wounds)
-    table.say(f"{story} {outcome[0].upper()}{outcome[1:]}.")
+    table.say(f"{story} {outcome[0].upper()}{outcome[1:]}.".strip())
     if not before.alive:
         return
+    if burning and wounds and can_regenerate(table, before):
+        table.mark(before, Mark.BURNT, Until.REMOVED)
+        table.say(f"{before.name} will regenerate no more.")
     for figure in _struck(before, target):
         part = table.state.part(figure)
         losses = pool_wounds(models=part.models, carried=part.wounds, each=part.wounds_each, wounds=wounds)
         set_strength(table, figure, losses.models, losses.carried, cause, by)
+        _owe_regeneration(table, figure, losses.taken - lasting, cause)
         wounds -= losses.taken
+    _crew_go_on_foot(table, table.unit(before))
     after, body = table.unit(before), table.state.body(before)
     if before.has(Mark.IN_ROUND):
         slayer = by.text(Mark.IN_ROUND) if by else ""
-        table.tally(before, Mark.SLAIN_BY.of(slayer), Until.PHASE, before.troops.models - after.troops.models)
-    if cause in _FROM_AFAR:
+        table.tally(before, Mark.SLAIN_BY.of(slayer), Until.PHASE, max(0, before.troops.models - after.troops.models))
+    # Killing the rider is not losing a quarter of the unit.
+    if cause in _FROM_AFAR and not carries(table.ruleset, body):
         table.tally(body, Mark.LOST, Until.PHASE, before.models - after.models)
     if not after.alive:
         lose(table, after, cause, by)
-    if cause in _FROM_AFAR and table.unit(body).alive:
-        _check_losses(table, table.unit(body), cause)
-
-
-def _check_losses(table: Table, body: Unit, cause: Cause) -> None:
-    lost, kit = body.number(Mark.LOST), model_kit(table.ruleset, body, table.state)
-    ruling = panic.must_panic(table.ruleset, kit, panic.Cause.CASUALTIES, size=table.state.size(body) + lost, lost=lost)
-    if ruling.value:
+    if cause in _FROM_AFAR and (ruling := _heavy_losses(table, table.unit(body))).value:
         charging = cause is Cause.STAND_AND_SHOOT
-        owe_panic(table, body, ruling.reasons[0], now=charging, runs_later=charging)
+        owe_panic(table, body, ruling.reasons[0], now=charging, runs_later=charging, for_losses=True)
+
+
+def _heavy_losses(table: Table, body: Unit) -> Ruling[bool]:
+    lost, kit = body.number(Mark.LOST), model_kit(table.ruleset, body, table.state)
+    return panic.must_panic(table.ruleset, kit, panic.Cause.CASUALTIES, size=table.state.size(body) + lost, lost=lost)
+
+
+def can_regenerate(table: Table, unit: Unit) -> bool:
+    return not table.unit(unit).has(Mark.BURNT) and bool(
+        model_kit(table.ruleset, unit, table.state).has(Trait.REGENERATES)
+    )
+
+
+def _owe_regeneration(table: Table, figure: Figure, wounds: int, cause: Cause) -> None:
+    unit = table.unit(figure.unit)
+    if wounds > 0 and cause not in (Cause.CRUMBLING, Cause.DECAY) and can_regenerate(table, unit):
+        table.tally(unit, Mark.REGROWS.of(figure.part), Until.PHASE, wounds)
+        table.put(Task(kind=REGENERATE, subject=unit.id, now=cause is Cause.STAND_AND_SHOOT))
+
+
+def restore(table: Table, figure: Figure, wounds: int) -> None:
+    """Gives wounds back. Models that return no longer count towards this phase's panic."""
+    part = table.state.part(figure)
+    left = min(part.wounds_left + wounds, part.started * part.wounds_each)
+    models = -(-left // part.wounds_each)
+    set_strength(table, figure, models, models * part.wounds_each - left, Cause.OTHER)
+    body = table.state.body(table.unit(figure.unit))
+    table.tally(body, Mark.LOST, Until.PHASE, -min(body.number(Mark.LOST), models - part.models))
+    if not _heavy_losses(table, table.unit(body)).value:
+        tests = (task for task in table.state.all(Task) if task.kind == PANIC and task.subject == body.id)
+        table.drop(*(task for task in tests if task.details.get("for_losses")))
+
+
+def _crew_go_on_foot(table: Table, chariot: Unit) -> None:
+    """Crew who outlive the body of their chariot become a unit of infantry."""
+    if chariot.troops.models or not (crew := chariot.figure(Role.CREW)):
+        return
+    old, part = chariot.troops, table.state.part(crew)
+    gear = {"equipment": (*part.equipment, *old.equipment), "rules": (*part.rules, *old.rules)}
+    others = (each.model_copy(update={"models": 0, "wounds": 0}) for each in chariot.parts[1:])
+    name, on_foot = table.ruleset.unit_type(None)
+    parts = (
+        part.model_copy(update={"role": Role.TROOPS, **gear}),
+        *(each.model_copy(update={"rules": (), "equipment": ()}) for each in others),
+    )
+    table.change(chariot, parts=parts, type=name, base=on_foot.base, width=part.models, unit_strength=1, as_one=False)
+    for blow in table.state.all(Blow):
+        if blow.by == crew:
+            table.put(blow, by=Figure(chariot.id), striker=0)
+    table.say(f"The crew of {chariot.name} fight on, on foot.")
 
 
 def destroy(table: Table, body: Unit, cause: Cause, by: Unit | None = None) -> None:
@@ -138,11 +206,17 @@ def lose(table: Table, unit: Unit, cause: Cause, by: Unit | None = None, *, stre
     """Tidies up after a unit's last model has gone."""
     if unit.started > 1:
         table.say(f"{unit.name}: wiped out.", Tone.DRAMA)
-    elif unit.general:
+    if unit.general:
         table.say(f"{table.state.sides[unit.side].name} lost its General.", Tone.DRAMA)
+        if cause is not Cause.EDIT:
+            table.put(Task(kind=GENERAL_SLAIN, subject=unit.side, now=False))
     if by and cause is Cause.COMBAT and table.ruleset.flight.standards_taken_from_the_slain:
         capture_standards(table, [unit], table.state.body(table.unit(by)))
-    if model_kit(table.ruleset, unit).has(Trait.CHARIOT) and cause is not Cause.EDIT:
+        drop_standards(table, unit)
+    if table.state.rides(unit) and cause is not Cause.EDIT:
+        table.mark(table.state.body(unit), Mark.RIDERLESS, Until.REMOVED)
+    wrecks = table.ruleset.attacks.wrecks_chariots and model_kit(table.ruleset, unit).has(Trait.CHARIOT)
+    if wrecks and cause is not Cause.EDIT:
         for rider in table.state.joined(unit):
             details: dict[str, int | str] = {"hits": "1", "strength": table.ruleset.attacks.wreck_strength}
             table.put(Task(kind=HITS, subject=rider.id, reason="the wreck", details=details))
@@ -189,13 +263,3 @@ def _succeed(table: Table, fallen: Unit, survivors: list[Unit]) -> None:
     for unit in survivors[1:] if not together else ():
         table.change(unit, host=None)
         share_marks(table, fallen, unit)
-
-
-def capture_standards(table: Table, losers: list[Unit], captor: Unit) -> None:
-    for unit in losers:
-        if unit.standard or unit.battle_standard:
-            trophy = Trophy(taken_from=unit.id, battle_standard=unit.battle_standard)
-            table.change(unit, standard=False, battle_standard=False)
-            table.change(captor, trophies=(*table.unit(captor).trophies, trophy))
-            banner = "the battle standard" if unit.battle_standard else f"the standard of {unit.name}"
-            table.say(f"{captor.name} captured {banner}.", Tone.DRAMA)

@@ -7,10 +7,10 @@ from referee.model.names import listed
 from referee.rules import movement
 from referee.rules.leadership import Dread
 from referee.rules.panic import Cause as PanicCause
-from referee.rules.panic import must_panic
+from referee.rules.panic import must_panic, size_word
 from referee.rules.ruling import Ruling, inches
 from referee.state.entries import Charge, Face
-from referee.state.events import Kind, Tone
+from referee.state.events import Dropped, Kind, Put, Tone
 from referee.state.game import enemy_of
 from referee.state.marks import Mark, Until
 from referee.state.units import Unit
@@ -18,7 +18,7 @@ from referee.steps.casualties import Cause, destroy
 from referee.steps.contacts import engage
 from referee.steps.declarations import ask_target, dares_to_charge
 from referee.steps.formations import leave_table
-from referee.steps.kits import model_kit, moving_kit
+from referee.steps.kits import carries, model_kit, moving_kit
 from referee.steps.leadership import Trial, take_test
 from referee.steps.owed import owe_panic, take_flight
 from referee.steps.psychology import menace, terror_test
@@ -27,7 +27,8 @@ from referee.steps.questions.choices import choice, yes_no
 from referee.steps.questions.measures import measure
 from referee.steps.questions.question import Asking, Option, Question
 from referee.steps.questions.units import one_unit
-from referee.steps.shooting import loose, missiles
+from referee.steps.shooters import reaction_weapons
+from referee.steps.shooting import loose
 from referee.steps.table import AGAIN, DONE, Action, Progress, Table
 
 HOLD = Option("hold", "hold", "h")
@@ -48,7 +49,7 @@ def _react(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
     in_arc = [
         each for each in charges if (each.face is Face.FRONT or kit.has(Trait.SKIRMISHES)) and not each.redirected
     ]
-    armed = any(missiles(table, unit) for unit in state.members(target))
+    armed = any(reaction_weapons(table.ruleset, table.state, unit) for unit in state.members(target))
     bars = {
         SHOOT: kit.has(Trait.CANNOT_STAND_AND_SHOOT)
         or "stupid" * target.has(Mark.STUPID)
@@ -83,7 +84,7 @@ def _react(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
 def _turn_to_face(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
     state = table.state
     kit = model_kit(table.ruleset, target, state)
-    models = target.models if kit.has(Trait.CHARIOT) else state.size(target)
+    models = target.models if carries(table.ruleset, target) else state.size(target)
     able = movement.may_turn_to_face(table.ruleset, kit, models=models, engaged=state.engaged(target))
     facing_one = any(each.target == target.id and each.face is Face.FRONT for each in state.all(Charge))
     if able and charge.arrives and not facing_one:
@@ -109,7 +110,7 @@ def _approach(table: Table, charger: Unit, text: str, reach: float) -> Question[
 
 
 def _measure(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
-    if not _runs(target):
+    if not _runs(target) and charge.arrives is None:
         reach = _reach(table, charger)
         text = f"{charger.name} → {target.name}: measure the charge, any wheel included. It reaches {inches(reach)}."
         found = yield from table.ask(_approach(table, charger, text, reach))
@@ -129,7 +130,9 @@ def _dread(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
         if (yield from take_test(table, target, Trial(Roll.FEAR, reason))):
             return None
         if table.work(
-            "flees", Kind.YES_NO, Ruling(own < threat.strength, (f"unit strength {own} to {threat.strength}",))
+            "flees",
+            Kind.YES_NO,
+            Ruling(own < threat.strength, (f"{size_word(table.ruleset)} {own} to {threat.strength}",)),
         ):
             table.say(f"{target.name}: outnumbered, and must flee.", Tone.DRAMA)
             take_flight(table, target, at_once=True)
@@ -158,7 +161,9 @@ def _flank_panic(table: Table, charge: Charge, charger: Unit, target: Unit) -> A
 
 def _shoot(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
     waiting = [
-        unit for unit in table.state.members(target) if missiles(table, unit) and not unit.has(Mark.STOOD_AND_SHOT)
+        unit
+        for unit in table.state.members(target)
+        if reaction_weapons(table.ruleset, table.state, unit) and not unit.has(Mark.STOOD_AND_SHOT)
     ]
     if not waiting or _runs(target) or target.text(Mark.REACTION) != f"{SHOOT.word} {charger.id}":
         return None
@@ -175,7 +180,7 @@ def _shoot(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
 def _time_to_shoot(table: Table, charge: Charge, charger: Unit, firer: Unit) -> Asking[bool]:
     ruleset = table.ruleset
     reach = movement.charge_reach(ruleset, moving_kit(ruleset, charger, table.state)).value
-    kit = model_kit(ruleset, firer, table.state).firing(missiles(table, firer)[0])
+    kit = model_kit(ruleset, firer, table.state).firing(reaction_weapons(ruleset, table.state, firer)[0][0])
     distance = charge.distance
     if distance is None and charge.arrives and not kit.has(Trait.ALWAYS_STANDS_AND_SHOOTS):
         limit = movement.stand_and_shoot_limit(ruleset, reach)
@@ -187,7 +192,7 @@ def _time_to_shoot(table: Table, charge: Charge, charger: Unit, firer: Unit) -> 
             table.put(charge, distance=gap.inches)
         distance = gap.inches if gap.inches is not None else 0 if gap.within else reach
     ruling = movement.may_stand_and_shoot(ruleset, reach, reach if distance is None else distance, kit)
-    return table.work("time-to-shoot", Kind.YES_NO, ruling)
+    return table.work("time", Kind.YES_NO, ruling)
 
 
 def _flee(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
@@ -219,7 +224,13 @@ def charge_reactions(table: Table) -> Action | Progress:
 def _run_stage(table: Table, charge: Charge, name: str) -> Action:
     charger, target = table.unit(charge.attacker), table.unit(charge.target)
     table.about(f"{charger.name} → {target.name}", charger, target)
-    finished = not target.alive or (yield from _STAGES[name](table, charge, charger, target)) is not AGAIN
+    table.if_skipped.append(Put(entry=charge.model_copy(update={"done": (*charge.done, name)})))
+    # Glancing blows in the sky meet no reaction.
+    finished = (
+        not target.alive
+        or target.has(Mark.HIGH)
+        or (yield from _STAGES[name](table, charge, charger, target)) is not AGAIN
+    )
     if finished and isinstance(latest := table.state.entries.get(charge.key), Charge):
         table.put(latest, done=(*latest.done, name))
     return None
@@ -235,6 +246,7 @@ def _move_charger(table: Table, charge: Charge) -> Action:
     charger, target = table.state.body(table.unit(charge.attacker)), table.state.body(table.unit(charge.target))
     table.about(f"{charger.name} → {target.name}", charger, target)
     table.drop(charge)
+    table.if_skipped.append(Dropped(key=charge.key))
     if target.alive and target.has(Mark.FLEEING):
         yield from _chase(table, charge, charger, target)
     elif target.alive and charge.arrives:

@@ -3,6 +3,7 @@
 from referee.state.entries import Contact, Face
 from referee.state.marks import Mark, Until
 from referee.state.units import Unit
+from referee.steps.kits import LOOSE
 from referee.steps.table import Table
 
 
@@ -15,8 +16,20 @@ def engage(table: Table, attacker: Unit, defender: Unit, face: Face) -> None:
                 table.unmark(unit, *(name for name, fact in unit.marks.items() if fact.until is Until.COMBAT))
     table.drop(*(each for each in state.contacts(attacker) if each.other(attacker.id) == defender.id))
     table.put(Contact(attacker=attacker.id, defender=defender.id, face=face, since=state.player_turn))
+    if defender.has(Mark.IN_BUILDING):
+        _storm(table, attacker, defender)
     latest = max(unit.number(Mark.CHARGED) for unit in state.units.values())
     table.mark(attacker, Mark.CHARGED, Until.COMBAT, latest + 1)
+
+
+def _storm(table: Table, attacker: Unit, defender: Unit) -> None:
+    """The fight is at one door or window until the players say otherwise."""
+    models = table.ruleset.buildings.models_at_opening
+    table.mark(defender, Mark.OBSTACLE, Until.COMBAT)
+    if not attacker.has(Mark.FORMATION):
+        table.mark(attacker, Mark.FORMATION, Until.COMBAT, LOOSE)
+    for body, enemy in ((attacker, defender), (defender, attacker)):
+        table.mark(body, Mark.TOUCHING.of(enemy.id), Until.COMBAT, models)
 
 
 def disengage(table: Table, body: Unit) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.model.effects import Roll, Trait
+from referee.model.effects import Roll, Trait, Value
 from referee.rules.leadership import Dread
 from referee.rules.movement import charge_reach
 from referee.rules.ruling import inches
@@ -11,36 +11,45 @@ from referee.state.game import enemy_of
 from referee.state.marks import Mark, Until
 from referee.state.units import Unit
 from referee.steps.formations import step_out
-from referee.steps.kits import model_kit, moving_kit
+from referee.steps.kits import carrier_of, model_kit, moving_kit
 from referee.steps.leadership import Trial, take_test
 from referee.steps.menus import menu, phase_reminders
 from referee.steps.movement import allowances, interrupted, manoeuvres, note_interruption
 from referee.steps.psychology import menace, terror_test
 from referee.steps.questions.approach import charge_target
-from referee.steps.questions.question import Asking, Hint
-from referee.steps.questions.units import one_unit, some_units
+from referee.steps.questions.question import Asking
+from referee.steps.questions.units import one_unit, some_units, unit_and_target
 from referee.steps.table import AGAIN, DONE, Action, Progress, Table
+from referee.steps.terrain import set_height
 
 
 def bar_to_charging(table: Table, unit: Unit) -> str:
     state = table.state
     body = state.body(unit)
+    unwilling = model_kit(table.ruleset, unit, state).has(Trait.CANNOT_CHARGE)
     bars = {
         "fleeing": body.has(Mark.FLEEING),
         "already in combat": state.engaged(body),
         "stupid this turn": body.has(Mark.STUPID) or unit.has(Mark.STUPID),
+        unwilling or "": bool(unwilling),
         "just back on the table": body.has(Mark.RETURNED) or body.has(Mark.AWAY),
         "already charging": body.text(Mark.PACE) == "charged",
-        "just joined or left a unit": unit.text(Mark.PACE) == "moved",
+        "it has already moved": unit.text(Mark.PACE) == "moved",
         body.text(Mark.HALTED): body.has(Mark.HALTED),
     }
     return next((bar for bar, applies in bars.items() if applies), "")
 
 
+def _within_reach(table: Table, charger: Unit) -> list[Unit]:
+    """The enemies that it could charge at all: only a flyer can follow one that is flying high."""
+    state, enemy = table.state, enemy_of(charger.side)
+    flies = model_kit(table.ruleset, charger, state).best(Value.FLIGHT)
+    return state.bodies(enemy) if flies else state.grounded(enemy)
+
+
 def able_to_charge(table: Table) -> list[Unit]:
-    state = table.state
-    has_enemy = bool(state.bodies(enemy_of(state.side)))
-    return [body for body in state.bodies(state.side) if has_enemy and not bar_to_charging(table, body)]
+    free = (body for body in table.state.bodies(table.state.side) if not bar_to_charging(table, body))
+    return [body for body in free if _within_reach(table, body)]
 
 
 def declare_charges(table: Table) -> Action:
@@ -62,13 +71,11 @@ def declare_charges(table: Table) -> Action:
         offered=able,
         objection=lambda unit: bar_to_charging(table, unit),
     )
-    if able:
-        example = f"{able[0].numeral} {state.bodies(enemy_of(state.side))[0].numeral}"
-        pick = replace(pick, hints=(*pick.hints, Hint(example, "a unit and its target")))
+    pick = unit_and_target(pick, state.grounded(enemy_of(state.side)), " (add f or r: flank, rear)")
     verbs = [verb._replace(offered=verb.offered and not declared) for verb in manoeuvres(table)]
     chosen = yield from menu(table, pick, verbs, done)
     if not isinstance(chosen, Progress):
-        yield from declare(table, chosen)
+        yield from declare(table, carrier_of(table.ruleset, state, chosen))
     elif chosen is DONE and interrupted(table):
         note_interruption(table)
     return chosen if isinstance(chosen, Progress) else AGAIN
@@ -78,20 +85,25 @@ def ask_target(table: Table, charger: Unit, *, other_than: str = "") -> Asking[t
     state = table.state
     enemy = enemy_of(charger.side)
     present = [unit for unit in state.living(enemy) if not state.body(unit).has(Mark.AWAY)]
-    offered = [body for body in state.bodies(enemy) if body.id != other_than]
+    offered = [body for body in _within_reach(table, charger) if body.id != other_than]
     reach = charge_reach(table.ruleset, moving_kit(table.ruleset, charger, state)).value
     text = f"{charger.name} (reach {inches(reach)}): charge which enemy?"
     target, face = yield from table.ask(charge_target(f"charge-target:{charger.id}", text, present, offered))
     target = state.body(target)
     # Loose troops form up to meet a charge from wherever it comes.
-    loose = target.started > 1 and model_kit(table.ruleset, target, state).has(Trait.SKIRMISHES)
-    return target, Face.FRONT if loose and not state.engaged(target) else face
+    kit = model_kit(table.ruleset, target, state)
+    loose = target.started > 1 and kit.has(Trait.SKIRMISHES) and not state.engaged(target)
+    front_taken = any(contact.face_of(target.id) is Face.FRONT for contact in state.contacts(target))
+    from_above = target.has(Mark.HIGH) or (charger.has(Mark.HIGH) and not front_taken)
+    frontal = loose or from_above or kit.has(Trait.NO_FLANKS) or target.is_machine or target.has(Mark.IN_BUILDING)
+    return target, Face.FRONT if frontal else face
 
 
 def declare(table: Table, charger: Unit) -> Action:
     table.about(f"{charger.name}: charge", charger)
     target, face = yield from ask_target(table, charger)
-    if not (yield from table.insist(charger, [bar_to_charging(table, charger)], "charge")):
+    out_of_reach = f"{target.name} flying high" * (target not in _within_reach(table, charger))
+    if not (yield from table.insist(charger, [bar_to_charging(table, charger), out_of_reach], "charge")):
         return None
     table.about(f"{charger.name} → {target.name}", charger, target)
     note_interruption(table)
@@ -101,7 +113,10 @@ def declare(table: Table, charger: Unit) -> Action:
         step_out(table, charger)
     if dared:
         table.mark(charger, Mark.PACE, Until.TURN, "charged")
-        table.put(Charge(attacker=charger.id, target=target.id, face=face))
+        # A dive, or a climb to a high enemy, always arrives.
+        aerial = charger.has(Mark.HIGH) or target.has(Mark.HIGH)
+        set_height(table, charger, high=target.has(Mark.HIGH))
+        table.put(Charge(attacker=charger.id, target=target.id, face=face, arrives=aerial or None))
     return None
 
 

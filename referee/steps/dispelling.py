@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from referee.model.effects import Trait, Value
 from referee.model.ruleset import Held
-from referee.rules.magic import Throw, dispels
+from referee.rules.magic import Throw, dispels, possible_doubles
 from referee.rules.ruling import Modifier, Ruling
 from referee.state.entries import Boon
 from referee.state.events import Kind, Rolled
@@ -14,7 +14,7 @@ from referee.state.units import Unit
 from referee.steps.boons import describe_rule, end_boon, end_spells_of
 from referee.steps.kits import model_kit, usable_items
 from referee.steps.menus import menu
-from referee.steps.questions.choices import number, numbered
+from referee.steps.questions.choices import choice, number, numbered
 from referee.steps.questions.dice import Thrown, dice_count, magic_dice, shown
 from referee.steps.questions.question import Asking, Option
 from referee.steps.rolls import faces_of
@@ -23,6 +23,12 @@ from referee.steps.wizards import in_play
 
 LET_PASS = Option("no", "let it work", "n")
 SCROLL = Option("scroll", "use a dispel scroll", "s")
+
+_DOUBLES: dict[tuple[int, ...], Option] = {
+    (): Option("neither", "neither"),
+    (1,): Option("1", "two 1s"),
+    (6,): Option("6", "two 6s"),
+}
 
 
 def typed_throw(thrown: Thrown) -> Throw:
@@ -34,14 +40,28 @@ def settle_throw(table: Table, id: str, by: str, thrown: Thrown, *, most: int, n
     faces = faces_of(table, id, thrown)
     throw, dice = typed_throw(thrown._replace(faces=faces)), len(faces)
     if not faces:
-        fewest, greatest = -(-throw.total // 6), min(most, throw.total)
+        fewest = -(-throw.total // 6)
+        greatest = max(fewest, min(most, throw.total))
         question = number(f"{id}:dice", "With how many dice?", fewest, greatest, echo=dice_count)
         dice = fewest if fewest == greatest else (yield from table.ask(question))
+        throw = throw._replace(doubles=(yield from _doubles(table, id, throw.total, dice)))
     purpose, app = id.partition(":")[0], bool(faces) and not thrown.faces
     table.emit(
         Rolled(by=by, purpose=purpose, dice=dice, total=True, need=need, faces=faces, result=throw.total, app=app)
     )
     return throw, dice
+
+
+def _doubles(table: Table, id: str, total: int, dice: int) -> Asking[tuple[int, ...]]:
+    """A total can hide a double, so it is asked about whenever the total leaves it in doubt."""
+    possible = possible_doubles(total, dice)
+    if len(possible) == 1:
+        return possible[0]
+    options = {_DOUBLES[each]: each for each in possible}
+    usual = _DOUBLES[()] if () in possible else None
+    return options[
+        (yield from table.ask(choice(f"{id}:doubles", "Were there two 1s, or two 6s?", list(options), default=usual)))
+    ]
 
 
 def throw_text(throw: Throw) -> str:
@@ -52,23 +72,23 @@ def spend(table: Table, side: str, pool: Mark, dice: int) -> None:
     table.mark(side, pool, Until.TURN, max(0, table.state.sides[side].number(pool) - dice))
 
 
-def _steady(table: Table, side: str) -> list[Unit]:
+def steady(table: Table, side: str) -> list[Unit]:
     state = table.state
-    return [unit for unit in state.living(side) if not state.fleeing(unit) and not state.body(unit).has(Mark.AWAY)]
+    return [unit for unit in state.living(side) if not state.fleeing(unit) and not state.absent(unit)]
 
 
-def _scrolls(table: Table, side: str) -> list[tuple[Unit, Held]]:
-    carried = ((unit, held, left) for unit in _steady(table, side) for held, left in usable_items(table.ruleset, unit))
+def scrolls(table: Table, side: str) -> list[tuple[Unit, Held]]:
+    carried = ((unit, held, left) for unit in steady(table, side) for held, left in usable_items(table.ruleset, unit))
     return [(unit, held) for unit, held, left in carried if left > 0 and Trait.DISPEL_SCROLL in held.rule.traits]
 
 
-def _bonuses(table: Table, side: str) -> list[Modifier]:
-    kits = (model_kit(table.ruleset, unit, table.state) for unit in _steady(table, side))
+def dispel_bonuses(table: Table, side: str) -> list[Modifier]:
+    kits = (model_kit(table.ruleset, unit, table.state) for unit in steady(table, side))
     return list(dict.fromkeys(modifier for kit in kits for modifier in kit.modifiers(Value.DISPEL)))
 
 
 def _within_reach(table: Table, side: str, need: int, dice: int) -> bool:
-    return dice > 0 and dispels(table.ruleset, need, Throw(6 * dice, (6,) * dice), _bonuses(table, side)).value
+    return dice > 0 and dispels(table.ruleset, need, Throw(6 * dice, (6,) * dice), dispel_bonuses(table, side)).value
 
 
 def try_to_dispel(
@@ -86,11 +106,11 @@ def try_to_dispel(
     kit = model_kit(table.ruleset, target, state) if target and target.side == side else None
     resistance = kit.best(Value.MAGIC_RESISTANCE) if kit else None
     free = resistance.amount if resistance else 0
-    dice, scrolls = state.sides[side].number(pool) + free, _scrolls(table, side) if fresh else []
-    if not dice and not scrolls:
+    dice, at_hand = state.sides[side].number(pool) + free, scrolls(table, side) if fresh else []
+    if not dice and not at_hand:
         return False
-    total, bonuses, id = table.work("dispel", Kind.COUNT, need), _bonuses(table, side), f"dispel:{side}"
-    if not scrolls and not _within_reach(table, side, total, dice):
+    total, bonuses, id = table.work("dispel", Kind.COUNT, need), dispel_bonuses(table, side), f"dispel:{side}"
+    if not at_hand and not _within_reach(table, side, total, dice):
         table.say(f"{state.sides[side].name} cannot reach {total} with {dice_count(dice)}.")
         return False
 
@@ -101,9 +121,9 @@ def try_to_dispel(
     text = f"{state.sides[side].name}: dispel {name}? {total} or more is needed, and you have {held}."
     question = magic_dice(id, text, most=dice, usual=min(dice, -(-total // 3)), means=means, app=table.cup.app)
     question = question if dice else replace(question, hints=(), suggestions=(), default=None)
-    answer = yield from table.ask(question.or_option(LET_PASS).or_option(SCROLL if scrolls else None))
+    answer = yield from table.ask(question.or_option(LET_PASS).or_option(SCROLL if at_hand else None))
     if answer is SCROLL:
-        return (yield from _read_scroll(table, name, scrolls))
+        return (yield from read_scroll(table, name, at_hand))
     if isinstance(answer, Option):
         return False
     throw, rolled = yield from settle_throw(table, id, side, answer, most=dice, need=total)
@@ -114,9 +134,9 @@ def try_to_dispel(
     return dispelled
 
 
-def _read_scroll(table: Table, name: str, scrolls: list[tuple[Unit, Held]]) -> Asking[bool]:
-    question = numbered("dispel:scroll", "Whose scroll?", [unit.name for unit, _ in scrolls])
-    reader, scroll = scrolls[(yield from table.ask(question)) if len(scrolls) > 1 else 0]
+def read_scroll(table: Table, name: str, at_hand: list[tuple[Unit, Held]]) -> Asking[bool]:
+    question = numbered("dispel:scroll", "Whose scroll?", [unit.name for unit, _ in at_hand])
+    reader, scroll = at_hand[(yield from table.ask(question)) if len(at_hand) > 1 else 0]
     table.tally(reader, Mark.USED.of(scroll.name), Until.REMOVED)
     table.say(f"{reader.name} stopped {name} with a {scroll.name}.")
     end_spells_of(table, reader)

@@ -11,9 +11,10 @@ from referee.state.marks import Mark
 from referee.state.units import Unit
 from referee.steps.boons import LASTING, describe_rule
 from referee.steps.combat.rounds import title, unfought
+from referee.steps.formations import stranded
 from referee.steps.kits import listed_names, model_kit
-from referee.steps.owed import FLIGHT, PANIC, PANIC_NEARBY, TEST
-from referee.steps.shooting import able_to_shoot
+from referee.steps.owed import FLIGHT, GENERAL_SLAIN, PANIC, PANIC_NEARBY, TEST
+from referee.steps.shooters import able_to_shoot
 from referee.steps.wizards import bar_to_casting, spell_list
 
 
@@ -24,6 +25,8 @@ def _steps(ruleset: Ruleset, state: State) -> tuple[str, ...]:
 def _owed(state: State, task: Task) -> str:
     if task.kind == PANIC_NEARBY:
         return f"panic tests near {listed(state.units[name].name for name in str(task.details['units']).split())}"
+    if task.kind == GENERAL_SLAIN:
+        return f"{state.sides[task.subject].name}: the General is slain"
     what = {PANIC: "panic test", FLIGHT: "flee", TEST: f"{task.details.get('roll')} test"}.get(task.kind, task.kind)
     subject = state.units.get(task.subject) or state.sides[task.subject].name
     return f"{subject}: {what}" + (f" ({task.reason})" if task.reason else "")
@@ -51,6 +54,16 @@ def _duties(ruleset: Ruleset, state: State, body: Unit, ahead: Collection[str]) 
         and body.has(Mark.NO_RALLY)
         and not body.has(Mark.FLED),
         "blunders forward at half pace": "compulsory-moves" in ahead and own and free and body.has(Mark.STUPID),
+        "bound monster test": "bound-monsters" in ahead
+        and own
+        and has(Trait.BOUND)
+        and not body.has(Mark.TESTED.of("bound-monster")),
+        "skirmishers not yet fighting must close in, at double pace": "remaining-moves" in ahead
+        and own
+        and state.engaged(body)
+        and body.started > 1
+        and has(Trait.SKIRMISHES),
+        "reacts to losing its rider once it is free": body.has(Mark.RIDERLESS),
         "comes back on the table": "remaining-moves" in ahead and body.has(Mark.RETURNED),
         f"break test, lost by {body.number(Mark.BEATEN)}": body.has(Mark.BEATEN)
         and not body.has(Mark.TESTED.of(Roll.BREAK)),
@@ -93,6 +106,8 @@ def due(ruleset: Ruleset, state: State, focus: Collection[str] | None = None) ->
     ahead = _steps(ruleset, state)[state.step :]
     lines = [_owed(state, task) for task in state.all(Task)]
     lines += [duty for body in state.bodies() for duty in _duties(ruleset, state, body, ahead)]
+    if "remaining-moves" in ahead:
+        lines += [f"{unit}: out of contact; swap brings it into the fight" for unit in stranded(state, state.side)]
     if "fight" in ahead:
         waiting = [combat for combat in unfought(state) if not any(body.id in (focus or ()) for body in combat)]
         lines += [f"Combat: {title(state, combat)}" for combat in waiting]
@@ -105,12 +120,16 @@ def due(ruleset: Ruleset, state: State, focus: Collection[str] | None = None) ->
 def left_undone(ruleset: Ruleset, state: State) -> list[str]:
     """What is given up by leaving the phase."""
     steps = _steps(ruleset, state)
-    lines = [_owed(state, task) for task in state.all(Task)]
+    lines = [] if state.detour else [_owed(state, task) for task in state.all(Task)]
     if "shoot" in steps and (idle := able_to_shoot(ruleset, state)):
         lines.append(f"{listed(unit.name for unit in idle)} did not shoot")
-    if "cast-spells" in steps and not state.sides[state.side].has(Mark.MAGIC_OVER):
-        wizards = [page.wizard.name for page in spell_list(state, state.side) if not bar_to_casting(state, page)]
-        lines += [f"{listed(dict.fromkeys(wizards))} could have cast more"] if wizards else []
+    side = state.sides[state.side]
+    if "cast-spells" in steps and not side.has(Mark.MAGIC_OVER):
+        pages = [page for page in spell_list(state, state.side) if not bar_to_casting(ruleset, state, page)]
+        dice = side.number(Mark.POWER)
+        lines += [f"{page.spell.name} not used" for page in pages if page.spell and page.spell.bound]
+        if dice > 1 and any(not (page.spell and page.spell.bound) for page in pages):
+            lines.append(f"{dice} power dice not spent")
     if "fight" in steps:
         fresh = (combat for combat in unfought(state) if not any(body.has(Mark.PURSUED) for body in combat))
         lines += [f"{title(state, combat)} not fought" for combat in fresh]

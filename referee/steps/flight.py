@@ -2,24 +2,27 @@
 
 from collections.abc import Sequence
 
-from referee.model.effects import Roll, Trait
+from referee.model.effects import Roll, Trait, Value
 from referee.model.names import listed
 from referee.rules.flight import caught, flight_dice, standard_captured
 from referee.rules.leadership import Leader, LeadershipTest, rally_test
 from referee.rules.ruling import Ruling, inches
 from referee.state.entries import Task
-from referee.state.events import Kind, Tone
+from referee.state.events import Dropped, Kind, Tone
 from referee.state.marks import Mark, Until
 from referee.state.units import Unit
-from referee.steps.casualties import Cause, capture_standards, destroy
+from referee.steps.casualties import Cause, destroy
+from referee.steps.charts import roll_on
 from referee.steps.contacts import disengage
 from referee.steps.formations import leave_table
 from referee.steps.kits import against, model_kit, moving_kit
 from referee.steps.leadership import Trial, take_test
+from referee.steps.machines import wreck
 from referee.steps.psychology import stupid_move
 from referee.steps.questions.question import Asking, Option
 from referee.steps.questions.units import one_unit
 from referee.steps.rolls import Sum, roll_sum
+from referee.steps.standards import capture_standards, drop_standards
 from referee.steps.table import DONE, Action, Progress, Table
 
 HOLD = Option("hold", "pursuers try to hold back", "h")
@@ -41,7 +44,7 @@ def try_to_rally(table: Table, body: Unit) -> Action:
         return rally_test(ruleset, kit, leaders, models=body.models, started=body.started, musician=body.has_musician)
 
     table.about(f"{body.name}: rally", body)
-    table.mark(body, Mark.NO_RALLY, Until.TURN)
+    table.once(body, Mark.NO_RALLY, Until.TURN)
     table.unmark(body, Mark.FEIGNED)
     if (yield from take_test(table, body, Trial(Roll.RALLY, good="rallied", bad="still fleeing", make=make))):
         table.unmark(body, Mark.FLEEING, Mark.BROKEN)
@@ -60,8 +63,34 @@ def compulsory_moves(table: Table) -> Action | Progress:
         if body.has(Mark.FLEEING) and not body.has(Mark.FLED):
             return flee(table, body)
         if body.has(Mark.STUPID) and not (body.has(Mark.HALTED) or body.has(Mark.PACE) or state.engaged(body)):
-            table.mark(body, Mark.HALTED, Until.TURN, "stupid this turn")
-            table.say(f"{body.name} must blunder {inches(stupid_move(table, body))} straight ahead.", Tone.DRAMA)
+            return _blunder(table, body)
+    return DONE
+
+
+def _blunder(table: Table, body: Unit) -> Action:
+    pace = inches(stupid_move(table, body))
+    table.about(f"{body.name}: stupid", body, lines=[f"Half its move is {pace}."])
+    table.once(body, Mark.HALTED, Until.TURN)
+    if not (yield from roll_on(table, body, "stupid-move")):
+        table.say(f"{body.name} must blunder {pace} straight ahead.", Tone.DRAMA)
+    table.mark(body, Mark.HALTED, Until.TURN, "stupid this turn")
+    return None
+
+
+def drive_off_flyers(table: Table) -> Action:
+    ruleset, state = table.ruleset, table.state
+    for body in state.bodies():
+        held = body.has(Mark.BEATEN) and not body.has(Mark.FLEEING) and state.engaged(body)
+        if held and model_kit(ruleset, body, state).best(Value.FLIGHT):
+            table.about(f"{body.name}: driven off", body, *state.opponents(body))
+            table.once(body, Mark.BEATEN, Until.PHASE, None)
+            roll = Sum("driven-off", body.id, table.work_dice("driven-off", Ruling(ruleset.flight.driven_off, ())))
+            far = yield from roll_sum(table, roll, f"{body.name}: beaten, and driven off. Roll {roll.dice}.")
+            table.say(f"{body.name} flew off {inches(far)}, staying on the table. The winners stand still.", Tone.DRAMA)
+            for winner in state.opponents(body):
+                table.mark(winner, Mark.HOLDS_BACK, Until.PHASE)
+            disengage(table, body)
+            return None
     return DONE
 
 
@@ -86,6 +115,8 @@ def flee(table: Table, body: Unit) -> Action:
     """One flight move, and the pursuit of it by any opponents who beat the unit."""
     opponents = table.state.opponents(body)
     table.about(f"{body.name}: flight", body, *opponents)
+    table.once(body, Mark.FLED, Until.TURN)
+    table.if_skipped += [Dropped(key=contact.key) for contact in table.state.contacts(body)]
     pursuers = yield from _pursuers(table, body)
     roll = Sum(
         "flee",
@@ -104,7 +135,9 @@ def flee(table: Table, body: Unit) -> Action:
         if answer is not HOLD:
             break
         pursuers = yield from _hold_back(table, body, pursuers, unwilling)
-    table.mark(body, Mark.FLED, Until.TURN)
+    table.unmark(body, Mark.IN_BUILDING)
+    for opponent in opponents:
+        table.unmark(opponent, Mark.MAY_OVERRUN)
     if isinstance(answer, Option):
         leave_table(table, body)
         return None
@@ -121,7 +154,8 @@ def _pursuers(table: Table, runner: Unit) -> Asking[list[Unit]]:
     for winner in sorted(state.opponents(runner), key=state.strength, reverse=True):
         quarry = state.opponents(winner)
         spent = any(winner.has(mark) for mark in (Mark.FLEEING, Mark.PURSUED, Mark.HOLDS_BACK))
-        if spent or not winner.has(Mark.WON) or not all(each.has(Mark.FLEEING) for each in quarry):
+        rooted = model_kit(table.ruleset, winner, state).has(Trait.NEVER_PURSUES) or winner.has(Mark.IDLE)
+        if spent or rooted or not winner.has(Mark.WON) or not all(each.has(Mark.FLEEING) for each in quarry):
             continue
         if len(quarry) > 1 and not winner.has(Mark.CHASING):
             chosen = yield from table.ask(one_unit(f"chase:{winner.id}", f"{winner.name}: chase which unit?", quarry))
@@ -151,26 +185,42 @@ def _hold_back(table: Table, runner: Unit, pursuers: list[Unit], unwilling: list
 
 
 def _pursue(table: Table, runner: Unit, fled: int, pursuers: list[Unit]) -> Action:
-    ruleset, catcher = table.ruleset, None
-
-    def means(far: int) -> str:
-        return "caught" if caught(ruleset, flee=fled, pursuit=far).value else "they escape"
-
+    ruleset, catcher, rolls = table.ruleset, None, []
+    need = fled if caught(ruleset, flee=fled, pursuit=fled).value else fled + 1
     for unit in pursuers:
         dice = table.work_dice("pursue", flight_dice(ruleset, moving_kit(ruleset, unit, table.state)))
-        need = fled if caught(ruleset, flee=fled, pursuit=fled).value else fled + 1
-        text = f"{unit.name}: roll {dice} to pursue. {need} or more catches {runner.name}."
-        far = yield from roll_sum(table, Sum("pursue", unit.id, dice, need=need), text, means)
-        catches = table.work("caught", Kind.YES_NO, caught(ruleset, flee=fled, pursuit=far))
-        catcher = catcher or (unit if catches else None)
+        stake = f"{runner.name}: already caught." if catcher else f"{need} or more catches {runner.name}."
+        roll, text = Sum("pursue", unit.id, dice, need=need), f"{unit.name}: roll {dice} to pursue. {stake}"
+        far = yield from roll_sum(table, roll, text, lambda far: "far enough" if far >= need else "not far enough")
+        rolls.append(far)
         table.mark(unit, Mark.PURSUED, Until.PHASE)
-        outcome = f"and caught {runner.name}" if catches else f"but {runner.name} escaped"
-        table.say(f"{unit.name} pursued {inches(far)} {outcome}.", Tone.DRAMA if catches else Tone.PLAIN)
-    bearers = [unit for unit in table.state.members(runner) if unit.has_standard or unit.battle_standard]
-    taken = standard_captured(standard=True, broken=runner.has(Mark.BROKEN))
-    if pursuers and bearers and table.work("standard", Kind.YES_NO, taken):
-        capture_standards(table, bearers, catcher or pursuers[0])
+        if catcher:
+            table.say(f"{unit.name} pursued {inches(far)}.")
+        elif table.work("caught", Kind.YES_NO, caught(ruleset, flee=fled, pursuit=far)):
+            catcher = unit
+            table.say(f"{unit.name} pursued {inches(far)} and caught {runner.name}.", Tone.DRAMA)
+        else:
+            table.say(f"{unit.name} pursued {inches(far)}, but did not catch {runner.name}.")
+    yield from _spoils(table, runner, list(zip(pursuers, rolls, strict=True)), catcher)
     disengage(table, runner)
     if catcher:
         destroy(table, runner, Cause.PURSUIT, catcher)
+    return None
+
+
+def _spoils(table: Table, runner: Unit, chase: list[tuple[Unit, int]], catcher: Unit | None) -> Action:
+    """The standards, and the machine, that a broken unit leaves behind."""
+    ruleset, broken = table.ruleset, runner.has(Mark.BROKEN)
+    bearers = [unit for unit in table.state.members(runner) if unit.has_standard or unit.battle_standard]
+    if chase and bearers and table.work("standard", Kind.YES_NO, standard_captured(standard=True, broken=broken)):
+        captors = [catcher or chase[0][0]]
+        if ruleset.flight.fastest_takes_standard:
+            captors = [unit for unit, far in chase if far == max(far for _, far in chase)]
+        question = one_unit("pursue:standard", "The fastest pursuers tie. Roll off: who takes the standard?", captors)
+        capture_standards(table, bearers, (yield from table.ask(question)) if captors[1:] else captors[0])
+    if broken and runner.has(Mark.BEATEN):
+        drop_standards(table, runner)
+        standing = [each for each in table.state.opponents(runner) if each.has(Mark.WON) and not each.has(Mark.PURSUED)]
+        if standing and ruleset.machines.wrecked_by_winners:
+            wreck(table, runner, standing[0])
     return None

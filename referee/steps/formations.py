@@ -1,19 +1,22 @@
 """Characters joining and leaving units, frontages, and units leaving the table."""
 
+from referee.state.entries import Face
 from referee.state.events import Tone
-from referee.state.game import SETUP
+from referee.state.game import SETUP, State
 from referee.state.marks import Mark, Until
 from referee.state.units import Unit
 from referee.steps.casualties import share_marks, take_off_table
 from referee.steps.contacts import disengage
+from referee.steps.kits import carries
 from referee.steps.questions.choices import number
 from referee.steps.questions.question import Option
-from referee.steps.questions.units import one_unit
+from referee.steps.questions.units import one_unit, the_unit
 from referee.steps.table import Action, Table
 
-JOIN = Option("join", "a character joins a unit", "j")
-LEAVE = Option("leave", "a character leaves one", "l")
-WIDTH = Option("width", "change a frontage", "w")
+JOIN = Option("join", "join a unit", "j")
+LEAVE = Option("leave", "leave a unit", "l")
+WIDTH = Option("width", "frontage", "w")
+SWAP = Option("swap", "a character moves into the fight")
 OFF = Option("off", "a unit left the table")
 
 
@@ -21,12 +24,19 @@ def _busy(table: Table, unit: Unit) -> str:
     body = table.state.body(unit)
     if body.has(Mark.FLEEING):
         return f"{body.name} fleeing"
+    if table.state.absent(body):
+        return f"{body.name} off the table"
+    if table.state.rides(unit):
+        return f"riding {body.name}"
     return f"{body.name} in combat" if table.state.engaged(body) else ""
 
 
 def hosts_for(table: Table, character: Unit) -> list[Unit]:
-    bodies = table.state.bodies(character.side)
-    return [body for body in bodies if not body.character and body.id != character.host and not _busy(table, body)]
+    def takes_characters(body: Unit) -> bool:
+        return body.started > 1 or body.is_machine or (carries(table.ruleset, body) and not body.rider)
+
+    bodies = filter(takes_characters, table.state.bodies(character.side))
+    return [body for body in bodies if body.id != character.host and not _busy(table, body)]
 
 
 def free_characters(table: Table, side: str | None) -> list[Unit]:
@@ -43,7 +53,9 @@ def leavers(table: Table, side: str | None) -> list[Unit]:
 
 
 def regiments(table: Table, side: str | None) -> list[Unit]:
-    return [body for body in table.state.bodies(side) if table.state.size(body) > 1]
+    return [
+        body for body in table.state.bodies(side) if table.state.size(body) > 1 and not carries(table.ruleset, body)
+    ]
 
 
 def join(table: Table, side: str | None = None) -> Action:
@@ -114,6 +126,22 @@ def set_width(table: Table, body: Unit) -> Action:
     return None
 
 
+def stranded(state: State, side: str | None) -> list[Unit]:
+    """Characters in the front rank of a unit that is fighting only to its flank or rear."""
+    inside = [unit for unit in state.living(side) if unit.host and state.engaged(unit) and not unit.has(Mark.SWAPPED)]
+    deep = [unit for unit in inside if state.size(state.body(unit)) > state.body(unit).width > 1]
+    return [
+        unit for unit in deep if all(each.face_of(unit.host or "") is not Face.FRONT for each in state.contacts(unit))
+    ]
+
+
+def swap_in(table: Table, side: str | None = None) -> Action:
+    character = yield from table.ask(the_unit("swap", "Which character?", stranded(table.state, side)))
+    table.mark(character, Mark.SWAPPED, Until.COMBAT)
+    table.say(f"{character.name} traded places with a trooper, and will fight.")
+    return None
+
+
 def may_leave_table(table: Table) -> list[Unit]:
     return [body for body in table.state.bodies() if body.has(Mark.FLED) or body.has(Mark.PURSUED)]
 
@@ -131,6 +159,10 @@ def leave_table(table: Table, body: Unit) -> None:
         table.mark(body, Mark.AWAY, Until.REMOVED)
         table.say(f"{body.name} left the table, and will return next turn.")
         return
+    desert(table, body)
+
+
+def desert(table: Table, body: Unit) -> None:
     for unit in table.state.members(body)[::-1]:
         table.change(unit, fled=True)
         take_off_table(table, table.unit(unit))

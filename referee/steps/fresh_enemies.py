@@ -17,12 +17,12 @@ INTO = Option("into", "pursuers hit a fresh enemy")
 def loose_pursuers(table: Table) -> list[Unit]:
     state = table.state
     pursuers = [body for body in state.bodies() if body.has(Mark.PURSUED) and not state.engaged(body)]
-    return [body for body in pursuers if state.bodies(enemy_of(body.side))]
+    return [body for body in pursuers if state.grounded(enemy_of(body.side))]
 
 
 def into_fresh_enemy(table: Table) -> Action:
     body = yield from table.ask(the_unit("redress-ranks:pursuer", "Which pursuers?", loose_pursuers(table)))
-    enemies = table.state.bodies(enemy_of(body.side))
+    enemies = table.state.grounded(enemy_of(body.side))
     question = charge_target(f"charge-target:{body.id}", f"{body.name}: into which enemy?", enemies, enemies)
     enemy, face = yield from table.ask(question)
     if enemy.has(Mark.FLEEING):

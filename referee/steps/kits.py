@@ -13,6 +13,11 @@ from referee.state.game import State
 from referee.state.marks import Mark
 from referee.state.units import Part, Role, Unit
 
+LOOSE, RANKED = "skirmish", "ranks"
+_COMPANIONS = (Role.MOUNT, Role.CREW)
+_MACHINE = Held("machine", Rule(traits=(Trait.UNLIVING,)))
+_PSYCHOLOGY = {Trait.FEAR, Trait.TERROR, Trait.STUPID, Trait.HATES, Trait.STUBBORN, Trait.LOST_ON_DEFEAT}
+
 
 def listed_names(unit: Unit) -> list[str]:
     """Every piece of equipment and rule in a unit's entry."""
@@ -22,13 +27,21 @@ def listed_names(unit: Unit) -> list[str]:
 
 def model_kit(ruleset: Ruleset, unit: Unit, state: State | None = None, part: int | None = None) -> Kit:
     """A whole model, mount and crew included, as it moves, tests and is attacked. By default, one of the troops."""
-    own = unit.parts[next((figure.part for figure in unit.figures), 0) if part is None else part]
-    companions = [each for each in unit.parts if each.attached]
+    if part is None:
+        part = unit.champion.part if unit.champion and not unit.troops.models else 0
+    own = unit.parts[part]
+    if own.role is Role.MACHINE:
+        return Kit(own.stats, (_MACHINE,))
+    if own.role in _COMPANIONS:
+        return striker_kit(ruleset, unit, state, part)
+    companions = [each for each in unit.parts if each.role in _COMPANIONS]
     stats = dict(own.stats)
     for each in companions:
-        stats = each.stats | stats
-        if each.role is Role.MOUNT and "M" in each.stats:
-            stats["M"] = each.stats["M"]
+        if each.role is Role.CREW and each.models:
+            stats = each.stats | stats
+        elif each.role is Role.MOUNT and "M" in each.stats:
+            # A chariot slows in proportion to the creatures that it has lost.
+            stats = {"Ld": each.stats.get("Ld", 0)} | stats | {"M": each.stats["M"] * each.models // each.started}
     return _kit(ruleset, unit, state, stats, [own, *companions])
 
 
@@ -44,7 +57,11 @@ def striker_kit(ruleset: Ruleset, unit: Unit, state: State | None, part: int) ->
 def _kit(ruleset: Ruleset, unit: Unit, state: State | None, stats: dict[str, int], parts: list[Part]) -> Kit:
     names = [unit.type, *filter(None, [unit.formation])]
     names += [name for part in parts for name in (*part.equipment, *part.rules)]
-    kit = Kit(stats, resolve(ruleset, names, unit.items), unit.armour, _conditions(unit, state))
+    formation = unit.text(Mark.FORMATION)
+    held = resolve(ruleset, [*names, *filter(None, [formation])], unit.items)
+    if formation == RANKED:
+        held = tuple(each for each in held if Trait.SKIRMISHES not in each.rule.traits)
+    kit = Kit(stats, held, unit.armour, _conditions(unit, state))
     if unit.has(Mark.CALMED):
         kit = after_defeat(kit)
     added = [Held("ward", Rule(set={Value.WARD: unit.ward}))] if unit.ward else []
@@ -59,6 +76,9 @@ def _conditions(unit: Unit, state: State | None) -> frozenset[When]:
     body = state.body(unit) if state else unit
     holds = {
         When.ALONE: not unit.host and unit.started == 1,
+        When.REGIMENT: unit.started > 1,
+        When.RIDDEN: bool(unit.rider),
+        When.ENEMY_IN_REACH: bool(state and state.engaged(unit)),
         When.CHARGING: body.has(Mark.CHARGED),
         When.FIRST_ROUND: not body.has(Mark.VETERAN),
         When.MOVED: body.text(Mark.PACE) in ("moved", "marched"),
@@ -80,11 +100,41 @@ def _from_others(ruleset: Ruleset, unit: Unit, state: State) -> list[Held]:
         on_unit = boon.rule.scope is not Scope.MODEL and boon.on in state.units
         if boon.on in (unit.id, unit.side) or (on_unit and state.body(state.units[boon.on]).id == body.id):
             shared += with_included(ruleset, [Held(boon.name, boon.rule, boon.rule.x)], unit)
-    if unit.host and Kit({}, resolve(ruleset, [body.type])).has(Trait.CHARIOT):
-        shared.append(
+    return [*shared, *_from_the_saddle(ruleset, unit, state)]
+
+
+def _from_the_saddle(ruleset: Ruleset, unit: Unit, state: State) -> list[Held]:
+    """What a rider has from a chariot or monster, and a monster from its rider."""
+    body = state.body(unit)
+    if unit.host and _is_chariot(ruleset, body):
+        return [
             Held("chariot", Rule(modify={Value.ARMOUR: ruleset.shooting.chariot_rider_armour}, traits=(Trait.MOUNTED,)))
-        )
-    return shared
+        ]
+    rider = state.units.get(body.rider or "")
+    if not rider or rider.host != body.id or unit.id not in (rider.id, body.id):
+        return []
+    other = body if unit.id == rider.id else rider
+    carried = Kit({}, resolve(ruleset, listed_names(other), other.items))
+    rules = (after_defeat(carried) if other.has(Mark.CALMED) else carried).held
+    shared = [
+        held for held in rules if held.rule.passes or _PSYCHOLOGY & {*held.rule.traits} or Value.FLIGHT in held.rule.set
+    ]
+    return [*shared, *[Held("riding", Rule(traits=(Trait.MOUNTED,)))] * (unit.id == rider.id)]
+
+
+def _is_chariot(ruleset: Ruleset, unit: Unit) -> bool:
+    return Trait.CHARIOT in ruleset.unit_type(unit.type)[1].traits
+
+
+def carries(ruleset: Ruleset, body: Unit) -> bool:
+    """Whether characters in this unit ride it, and so stand in no rank and set no pace."""
+    return bool(body.rider) or _is_chariot(ruleset, body)
+
+
+def carrier_of(ruleset: Ruleset, state: State, unit: Unit) -> Unit:
+    """The monster or chariot that a character rides, or else the unit itself."""
+    body = state.body(unit)
+    return body if carries(ruleset, body) else unit
 
 
 def with_included(ruleset: Ruleset, rules: Iterable[Held], owner: Unit) -> list[Held]:
@@ -100,7 +150,7 @@ def against(kit: Kit, enemy: Unit) -> Kit:
 def moving_kit(ruleset: Ruleset, body: Unit, state: State) -> Kit:
     """A unit with its characters goes at the pace of the slowest, unless they ride in it."""
     own = model_kit(ruleset, body, state)
-    if own.has(Trait.CHARIOT):
+    if carries(ruleset, body):
         return own
     slowest = min(model_kit(ruleset, each, state).stat(Value.M).value for each in state.members(body))
     lag = own.stat(Value.M).value - slowest

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from referee.model.dice import Dice
-from referee.model.effects import Roll, Trait, Value
+from referee.model.effects import Roll, Trait, Value, When
 from referee.rules.kit import Kit
 from referee.rules.leadership import Leader, LeadershipTest, leadership_test
+from referee.rules.movement import charge_reach
 from referee.rules.ruling import Ruling, inches
 from referee.state.events import Kind, Tone
 from referee.state.marks import Mark, Until
@@ -37,7 +38,7 @@ def _as_leader(name: str, kit: Kit) -> Leader:
     return Leader(name, kit.stat(Value.LD).value, bool(kit.has(Trait.STUBBORN)))
 
 
-def _leaders_in(table: Table, body: Unit) -> list[Leader]:
+def leaders_in(table: Table, body: Unit) -> list[Leader]:
     state = table.state
     return [
         _as_leader(state.name(figure), model_kit(table.ruleset, unit, state, figure.part))
@@ -47,11 +48,14 @@ def _leaders_in(table: Table, body: Unit) -> list[Leader]:
     ]
 
 
-def _inspiring(table: Table, side: str, *, general: bool) -> Unit | None:
+def _inspiring(table: Table, side: str, roll: Roll, *, general: bool) -> Unit | None:
     """The General or the battle standard bearer, if in a state to inspire anyone."""
     state = table.state
     for unit in state.living(side):
-        absent = state.fleeing(unit) or unit.has(Mark.RETIRED) or state.body(unit).has(Mark.AWAY)
+        body = state.body(unit)
+        # All break tests come before anyone runs, so their order must not matter.
+        yet_to_run = roll is Roll.BREAK and body.has(Mark.BEATEN) and not body.has(Mark.FLED)
+        absent = (state.fleeing(unit) and not yet_to_run) or unit.has(Mark.RETIRED) or state.absent(unit)
         if (unit.general if general else unit.battle_standard) and not absent:
             return unit
     return None
@@ -70,7 +74,7 @@ def _near(table: Table, body: Unit, other: Unit, kind: str, limit: float, effect
 
 
 def battle_standard_near(table: Table, body: Unit, effect: str) -> Asking[bool]:
-    bearer = _inspiring(table, body.side, general=False)
+    bearer = _inspiring(table, body.side, Roll.BREAK, general=False)
     limit = table.ruleset.leadership.battle_standard_within
     return bearer is not None and (yield from _near(table, body, bearer, "battle-standard-near", limit, effect))
 
@@ -79,10 +83,13 @@ def take_test(table: Table, unit: Unit, trial: Trial) -> Asking[bool]:
     """Asks for the roll, logs the outcome and says whether the test was passed."""
     ruleset, body = table.ruleset, table.state.body(unit)
     kit = model_kit(ruleset, unit, table.state)
+    heading = f"{unit.name}: {trial.roll} test" + (f" ({trial.reason})" if trial.reason else "")
+    if source := (yield from _too_eager(table, body, kit, trial.roll)):
+        return _conclude(table, heading, source, trial, True)
     make = trial.make or (lambda leaders, _: leadership_test(ruleset, kit, trial.roll, leaders))
-    leaders = _leaders_in(table, body)
+    leaders = leaders_in(table, body)
     ruling = helped = make(leaders, False)
-    if general := _inspiring(table, body.side, general=True):
+    if general := _inspiring(table, body.side, trial.roll, general=True):
         helped = make([*leaders, _as_leader("the General", model_kit(ruleset, general, table.state))], False)
 
     def general_near() -> Asking[bool]:
@@ -94,7 +101,6 @@ def take_test(table: Table, unit: Unit, trial: Trial) -> Asking[bool]:
     only_hope = ruling.value.certain is False and helped.value.certain is not False
     if helped.value != ruling.value and (known or only_hope):
         ruling = helped = helped if (yield from general_near()) else ruling
-    heading = f"{unit.name}: {trial.roll} test" + (f" ({trial.reason})" if trial.reason else "")
     test = ruling.value
     if test.certain is not None and table.work("automatic", Kind.YES_NO, Ruling(True, ruling.reasons)):
         return _conclude(table, heading, ", ".join(ruling.reasons), trial, test.certain)
@@ -109,6 +115,19 @@ def take_test(table: Table, unit: Unit, trial: Trial) -> Asking[bool]:
         passed, again = yield from attempt.roll(table, f"{heading}: re-roll ({reroll}).", general_near)
         story = f"{story}, then {again}"
     return _conclude(table, heading, story, trial, bool(passed))
+
+
+def _too_eager(table: Table, body: Unit, kit: Kit, roll: Roll) -> Asking[str | None]:
+    """The rule that spares a unit this test because an enemy is in its reach."""
+    source = None if kit.passes(roll) else kit.when(When.ENEMY_IN_REACH).passes(roll)
+    if not source:
+        return None
+    reach = charge_reach(table.ruleset, kit).value
+    text = f"{body.name}: is an enemy within {inches(reach)}? ({source} then ignores {roll})"
+    question = measure(f"enemy-in-reach:{body.id}", text, reach, near="no test", far="it must test")
+    return (
+        source if (yield from table.ask(replace(question, default="n") if table.cup.app else question)).within else None
+    )
 
 
 def _conclude(table: Table, heading: str, story: str, trial: Trial, passed: bool) -> bool:
@@ -152,9 +171,10 @@ class _Attempt:
         return f"{self.trial.good} only near the General" if total <= self.with_general else self.trial.bad
 
     def _read_verdict(self, answer: str) -> Reading[bool] | None:
-        passed = answer.casefold() in YES
+        word = answer.casefold()
+        passed = word in (*YES, "pass", "passed", self.trial.good)
         return (
             Reading(passed, self.trial.good if passed else self.trial.bad)
-            if passed or answer.casefold() in NO
+            if passed or word in (*NO, "fail", "failed", self.trial.bad)
             else None
         )

@@ -1,13 +1,17 @@
 """The menu that a phase rests on: a main choice, some side options, and Enter to move on."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
+from referee.state.marks import Mark, Until
 from referee.steps.questions.choices import bare_menu, or_done
 from referee.steps.questions.question import Asking, Option, Question
 from referee.steps.table import AGAIN, DONE, Action, Progress, Table
 
 T = TypeVar("T")
+# A verb can be used over and over, but suggestions must move the game on whichever of them is picked.
+_MOST_SUGGESTED = 3
 
 
 class Verb(NamedTuple):
@@ -20,13 +24,19 @@ class Verb(NamedTuple):
 def menu(table: Table, question: Question[T], verbs: Sequence[Verb], done: str) -> Asking[T | Progress]:
     """Gives the main choice; or AGAIN once a verb has run; or DONE for Enter."""
     offer: Question[Any] = question
+    side = table.state.sides[table.state.side]
     for verb in verbs:
+        suggestions = offer.suggestions
         offer = offer.or_option(verb.option, offered=bool(verb.offered))
+        if side.number(Mark.USED.of(question.id, verb.option.word)) >= _MOST_SUGGESTED:
+            offer = replace(offer, suggestions=suggestions)
     answer = yield from table.ask(or_done(offer, done))
     if answer is None:
         return DONE
     for verb in verbs:
         if answer is verb.option:
+            uses = Mark.USED.of(question.id, verb.option.word)
+            table.mark(side.letter, uses, Until.PHASE, side.number(uses) + 1)
             yield from verb.run(table)
             return AGAIN
     chosen: T = answer

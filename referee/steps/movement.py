@@ -1,9 +1,11 @@
 """The remaining moves. They are not recorded, so this only shows what each unit may do."""
 
+from functools import partial
+
 from referee.rules.movement import charge_reach, march_distance, may_march, move_distance
 from referee.rules.ruling import inches
 from referee.state.marks import Mark, Until
-from referee.steps import formations
+from referee.steps import formations, machines, terrain
 from referee.steps.fresh_enemies import INTO, into_fresh_enemy, loose_pursuers
 from referee.steps.kits import moving_kit
 from referee.steps.menus import Verb, phase_reminders, verbs_only
@@ -15,7 +17,7 @@ def allowances(table: Table, *, charging: bool) -> list[str]:
     """How far each unit that is free to move may go, like with like."""
     ruleset, state = table.ruleset, table.state
     groups: dict[str, list[str]] = {}
-    for body in state.bodies(state.side):
+    for body in state.grounded(state.side):
         held = any(body.has(mark) for mark in (Mark.FLEEING, Mark.HALTED, Mark.STUPID))
         if held or state.engaged(body) or body.text(Mark.PACE) == "charged":
             continue
@@ -31,12 +33,20 @@ def allowances(table: Table, *, charging: bool) -> list[str]:
 
 
 def manoeuvres(table: Table) -> list[Verb]:
+    """Each is shown only if some unit could do it."""
     side = table.state.side
-    return [
-        Verb(formations.JOIN, lambda table: formations.join(table, side), formations.joiners(table, side)),
-        Verb(formations.LEAVE, lambda table: formations.leave(table, side), formations.leavers(table, side)),
-        Verb(formations.WIDTH, lambda table: formations.change_width(table, side), formations.regiments(table, side)),
-    ]
+    offers = (
+        (formations.SWAP, formations.swap_in, formations.stranded(table.state, side)),
+        (terrain.HIGH, terrain.fly_high, terrain.flyers(table, side)),
+        (formations.JOIN, formations.join, formations.joiners(table, side)),
+        (formations.LEAVE, formations.leave, formations.leavers(table, side)),
+        (formations.WIDTH, formations.change_width, formations.regiments(table, side)),
+        (terrain.FORM, terrain.change_formation, terrain.reformers(table, side)),
+        (terrain.BUILDING, terrain.enter_building, terrain.building_goers(table, side)),
+        (machines.CREW, machines.move_crew, machines.spare_crews(table, side)),
+        (machines.BATTERY, machines.form_batteries, machines.possible_batteries(table, side)),
+    )
+    return [Verb(option, partial(run, side=side), able) for option, run, able in offers]
 
 
 def note_interruption(table: Table) -> None:

@@ -1,5 +1,8 @@
 """Turning a list's entries into units on the table."""
 
+from collections.abc import Iterator
+from itertools import count
+
 from referee.model.army import Army, Command, Companion, UnitEntry
 from referee.model.effects import Item, Trait
 from referee.model.names import name_key
@@ -9,19 +12,79 @@ from referee.rules.kit import Kit, resolve
 from referee.state.units import Part, Role, Unit
 
 
-def muster_unit(ruleset: Ruleset, entry: UnitEntry, id: str, army: Army | None = None) -> Unit:
-    items = (*entry.item, *(army.item if army else ()))
-    type_name, unit_type = ruleset.unit_type(entry.type)
-    as_listed = Kit({}, resolve(ruleset, [type_name]))
-    is_leader = entry.models == 1 and (entry.general or entry.battle_standard) and not as_listed.has(Trait.CHARIOT)
+def muster_army(ruleset: Ruleset, army: Army, side: str) -> list[Unit]:
+    """Each entry keeps its number in the list. Ridden monsters and further machines are numbered after them all."""
+    spare_ids = (f"{side}{numeral}" for numeral in count(len(army.unit) + 1))
+    units = [
+        unit.model_copy(update={"entry": index})
+        for index, entry in enumerate(army.unit)
+        for unit in muster_entry(ruleset, entry, f"{side}{index + 1}", spare_ids, army)
+    ]
+    return sorted(units, key=lambda unit: int(unit.numeral))
+
+
+def muster_entry(
+    ruleset: Ruleset, entry: UnitEntry, id: str, spare_ids: Iterator[str], army: Army | None = None
+) -> list[Unit]:
+    """Whatever is wounded, tested and scored by itself becomes a unit of its own."""
+    unit_type, as_listed = ruleset.unit_type(entry.type)[1], _of_type(ruleset, entry)
+    mount = entry.mount
+    if mount and mount.profile.get("W", 1) > 1 and entry.models == 1 and not as_listed.has(Trait.CHARIOT):
+        return _rider_and_monster(ruleset, entry, mount, (id, next(spare_ids)), army)
+    if entry.models > 1 and entry.crew and (unit_type.separate_parts or as_listed.has(Trait.MACHINE)):
+        share, odd = divmod(entry.points, entry.models)
+        singles = [entry.model_copy(update={"models": 1, "points": share + odd * (not n)}) for n in range(entry.models)]
+        return [_unit(ruleset, each, next(spare_ids) if n else id, army) for n, each in enumerate(singles)]
+    return [_unit(ruleset, entry, id, army)]
+
+
+def _of_type(ruleset: Ruleset, entry: UnitEntry) -> Kit:
+    return Kit({}, resolve(ruleset, [ruleset.unit_type(entry.type)[0]]))
+
+
+def _rider_and_monster(
+    ruleset: Ruleset, entry: UnitEntry, mount: Companion, ids: tuple[str, str], army: Army | None
+) -> list[Unit]:
+    cost = min(mount.points, entry.points)
+    on_foot = entry.type if _of_type(ruleset, entry).has(Trait.CHARACTER) else None
+    rider = entry.model_copy(update={"mount": None, "type": on_foot, "character": True, "points": entry.points - cost})
+    monster = UnitEntry(
+        name=mount.name,
+        type=ruleset.muster.monster_type,
+        profile=mount.profile,
+        points=cost,
+        equipment=mount.equipment,
+        rules=mount.rules,
+    )
+    # The items written under the entry are the rider's, but the monster may name them.
+    carried = {"rider": ids[0], "as_one": not ruleset.muster.unit_strength, "items": _items(entry, army)}
+    return [
+        _unit(ruleset, rider, ids[0], army).model_copy(update={"host": ids[1]}),
+        _unit(ruleset, monster, ids[1], army).model_copy(update=carried),
+    ]
+
+
+def _items(entry: UnitEntry, army: Army | None) -> tuple[Item, ...]:
+    return (*entry.item, *(army.item if army else ()))
+
+
+def _unit(ruleset: Ruleset, entry: UnitEntry, id: str, army: Army | None) -> Unit:
+    (type_name, unit_type), as_listed = ruleset.unit_type(entry.type), _of_type(ruleset, entry)
+    carrier = as_listed.has(Trait.CHARIOT) or as_listed.has(Trait.MACHINE)
+    is_leader = entry.models == 1 and (entry.general or entry.battle_standard) and not carrier
     rules = [*entry.rules, *(army.rules if army else ())]
     if entry.type and name_key(entry.type) != name_key(type_name):
         rules.append(entry.type)
     if entry.mount and not as_listed.has(Trait.MOUNTED) and not as_listed.has(Trait.MONSTROUS):
         rules.append(type_name)
         type_name, unit_type = ruleset.unit_type(ruleset.muster.mounted_type)
-    parts = _parts(ruleset, entry, tuple(rules), items)
+    parts = _parts(ruleset, entry, tuple(rules), _items(entry, army), attached=not unit_type.separate_parts)
+    strength = model_strength(ruleset, unit_type, parts[0].wounds_each)
+    strength = strength if entry.unit_strength is None or not ruleset.muster.unit_strength else entry.unit_strength
+    crewed = bool(as_listed.has(Trait.MACHINE) and entry.crew)
+    parts = _crew_first(parts) if crewed else parts
     width, depth = unit_type.base
+    elite = entry.elite if entry.elite and entry.models <= (entry.elite.models or entry.models) else None
     return Unit(
         id=id,
         name=entry.name,
@@ -29,11 +92,12 @@ def muster_unit(ruleset: Ruleset, entry: UnitEntry, id: str, army: Army | None =
         type=type_name,
         formation=entry.formation,
         points=entry.points,
-        width=min(entry.models, entry.width or ruleset.muster.default_width),
+        width=parts[0].models if crewed else min(entry.models, entry.width or ruleset.muster.default_width),
         base=(entry.base, max(entry.base, depth)) if entry.base else (width, depth),
-        unit_strength=(
-            model_strength(unit_type, parts[0].wounds_each) if entry.unit_strength is None else entry.unit_strength
-        ),
+        unit_strength=1 if crewed else strength,
+        machine_strength=strength * (crewed and ruleset.muster.unit_strength),
+        as_one=bool(as_listed.has(Trait.CHARIOT)) and not ruleset.muster.unit_strength,
+        elite=min(elite.rerolls, ruleset.victory.most_elite_rerolls) if elite else 0,
         character=entry.character or is_leader or bool(as_listed.has(Trait.CHARACTER)),
         general=entry.general,
         battle_standard=entry.battle_standard,
@@ -43,32 +107,41 @@ def muster_unit(ruleset: Ruleset, entry: UnitEntry, id: str, army: Army | None =
         armour=entry.armour,
         ward=entry.ward,
         spells=entry.spell,
-        items=items,
+        items=_items(entry, army),
         reminders=entry.reminders,
     )
 
 
-def _parts(ruleset: Ruleset, entry: UnitEntry, rules: tuple[str, ...], items: tuple[Item, ...]) -> tuple[Part, ...]:
+def _crew_first(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+    machine, crew = parts[:2]
+    gear = {"equipment": (*machine.equipment, *crew.equipment), "rules": (*machine.rules, *crew.rules)}
+    return (
+        crew.model_copy(update={"role": Role.TROOPS, "attached": False, **gear}),
+        machine.model_copy(update={"role": Role.MACHINE, "equipment": (), "rules": ()}),
+    )
+
+
+def _parts(
+    ruleset: Ruleset, entry: UnitEntry, rules: tuple[str, ...], items: tuple[Item, ...], *, attached: bool
+) -> tuple[Part, ...]:
     has_champion = entry.models > 1 and (Command.CHAMPION in entry.command or entry.champion is not None)
-    named = {
-        name_key(name)
-        for name in (*entry.equipment, *entry.rules, *(entry.champion.equipment or () if entry.champion else ()))
-    }
+    others = [each for each in (entry.champion, entry.mount, entry.crew) if each]
+    named = {name_key(name) for each in (entry, *others) for name in (*(each.equipment or ()), *each.rules)}
     # A unit has the items written under it without naming them again. They lead, so a magic weapon is the one in use.
     equipment = (*(item.name for item in entry.item if name_key(item.name) not in named), *entry.equipment)
-    count = entry.models - has_champion
+    models = entry.models - has_champion
     troops = Part(
         name=entry.name,
         role=Role.TROOPS,
         stats=entry.profile,
-        models=count,
-        started=count,
+        models=models,
+        started=models,
         equipment=equipment,
         rules=rules,
     )
     parts = [troops, _champion(ruleset, entry, troops, items)] if has_champion else [troops]
     companions = ((Role.CREW, entry.crew), (Role.MOUNT, entry.mount))
-    return (*parts, *(_companion(role, each) for role, each in companions if each))
+    return (*parts, *(_companion(role, each, attached) for role, each in companions if each))
 
 
 def _champion(ruleset: Ruleset, entry: UnitEntry, troops: Part, items: tuple[Item, ...]) -> Part:
@@ -88,14 +161,14 @@ def _champion(ruleset: Ruleset, entry: UnitEntry, troops: Part, items: tuple[Ite
     )
 
 
-def _companion(role: Role, entry: Companion) -> Part:
+def _companion(role: Role, entry: Companion, attached: bool) -> Part:
     return Part(
         name=entry.name,
         role=role,
         stats=entry.profile,
         models=entry.models,
         started=entry.models,
-        attached=True,
+        attached=attached,
         equipment=entry.equipment,
         rules=entry.rules,
     )

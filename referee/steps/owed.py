@@ -1,7 +1,7 @@
 """Recording what one unit's fate demands of others, to be run as actions of their own."""
 
 from referee.model.effects import Roll
-from referee.rules.panic import Cause
+from referee.rules.panic import Cause, panic_radius
 from referee.state.entries import Charge, Task
 from referee.state.game import State
 from referee.state.marks import Mark, Until
@@ -15,6 +15,12 @@ FLIGHT = "flight"
 HITS = "hits"
 TEST = "test"
 LATE = "late"
+TEMPLATE = "template"
+REGENERATE = "regenerate"
+CHART = "table"
+DECAY = "decay"
+COLLAPSE = "collapse"
+GENERAL_SLAIN = "general-slain"
 
 
 def _owes_panic(state: State, body: Unit) -> bool:
@@ -28,16 +34,21 @@ def can_panic(table: Table, body: Unit) -> bool:
     return body.alive and not spared and not model_kit(table.ruleset, body, table.state).passes(Roll.PANIC)
 
 
-def owe_panic(table: Table, body: Unit, reason: str, *, now: bool = True, runs_later: bool = False) -> None:
+def owe_panic(
+    table: Table, body: Unit, reason: str, *, now: bool = True, runs_later: bool = False, for_losses: bool = False
+) -> None:
     """With `runs_later`, a unit that fails moves among the compulsory moves rather than at once."""
     if can_panic(table, body):
-        table.put(Task(kind=PANIC, subject=body.id, reason=reason, now=now, details={"runs_later": int(runs_later)}))
+        details: dict[str, int | str] = {"runs_later": int(runs_later), "for_losses": int(for_losses)}
+        table.put(Task(kind=PANIC, subject=body.id, reason=reason, now=now, details=details))
 
 
 def alarm_friends(table: Table, lost: Unit, cause: Cause, *, strength: int = 0, now: bool = False) -> None:
     """Friends near this unit must test. Units lost the same way are asked about together."""
     task = Task(kind=PANIC_NEARBY, subject=lost.side, reason=cause, now=now)
     earlier = table.state.entries.get(task.key)
+    if panic_radius(table.ruleset, cause) == 0 or lost.has(Mark.HIGH):
+        return
     others = str(earlier.details["units"]).split() if isinstance(earlier, Task) else []
     table.put(task, details={"units": " ".join(dict.fromkeys([*others, lost.id])), "strength": strength})
 

@@ -42,9 +42,12 @@ def panic_nearby(table: Table, task: Task) -> Action:
 
     def shaken(body: Unit) -> bool:
         sizes = {"size": state.strength(body), "other_size": int(task.details["strength"])}
-        return must_panic(ruleset, model_kit(ruleset, body, state), cause, engaged=False, **sizes).value
+        spared = (
+            cause is Cause.FRIENDS_BROKE and ruleset.panic.break_test_spares and body.has(Mark.TESTED.of(Roll.BREAK))
+        )
+        return not spared and must_panic(ruleset, model_kit(ruleset, body, state), cause, engaged=False, **sizes).value
 
-    at_risk = [body for body in state.bodies(task.subject) if can_panic(table, body) and shaken(body)]
+    at_risk = [body for body in state.grounded(task.subject) if can_panic(table, body) and shaken(body)]
     if at_risk:
         names, radius = listed((unit.name for unit in lost), "or"), inches(panic_radius(ruleset, cause) or 0)
         table.about(f"Panic: friends {_FATES[cause]}", *lost)
@@ -69,7 +72,7 @@ def menace(table: Table, body: Unit, enemies: list[Unit]) -> Menace:
     dreads = [(unit, dread_caused(model_kit(ruleset, unit, state))) for each in enemies for unit in state.members(each)]
     feared = [(unit, dread) for unit, dread in dreads if dread_felt(kit, dread) is not Dread.NONE]
     caused = max((dread for _, dread in feared), key=list(Dread).index, default=Dread.NONE)
-    strength = sum(unit.models * unit.unit_strength for unit, _ in feared)
+    strength = sum(unit.strength for unit, _ in feared if not (unit.host and state.body(unit).as_one))
     return Menace(dread_felt(kit, caused, terror_tested=tested), caused, strength)
 
 
@@ -83,7 +86,7 @@ def terror_test(table: Table, body: Unit, reason: str, *, at_once: bool) -> Aski
 
 def stupidity_test(table: Table, unit: Unit) -> Action:
     table.about(f"{unit.name}: stupidity", unit)
-    table.mark(unit, Mark.TESTED.of(Roll.STUPIDITY), Until.TURN)
+    table.once(unit, Mark.TESTED.of(Roll.STUPIDITY), Until.TURN)
     table.unmark(unit, Mark.STUPID)
     if not (yield from take_test(table, unit, Trial(Roll.STUPIDITY, good="alert", bad="stupid"))):
         table.mark(unit, Mark.STUPID, Until.REMOVED)

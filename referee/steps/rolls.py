@@ -105,11 +105,15 @@ class Sum:
     dice: Dice
     need: int | None = None
     keep: int | None = None
-    """Only this many of the lowest count."""
+    """Only this many count: the lowest, unless it is the `highest`."""
+    highest: bool = False
     each_at_most: int | None = None
 
     def of(self, faces: tuple[int, ...]) -> int:
-        return sum(min(face, self.each_at_most or face) for face in sorted(faces)[: self.keep]) + self.dice.plus
+        return (
+            sum(min(face, self.each_at_most or face) for face in sorted(faces, reverse=self.highest)[: self.keep])
+            + self.dice.plus
+        )
 
     @property
     def id(self) -> str:

@@ -7,23 +7,34 @@ from referee.rules.victory import outcome, points_conceded
 from referee.state.events import Ended, Kind, Scored, Tone
 from referee.state.game import Points, State, enemy_of
 from referee.state.marks import Mark, Until
-from referee.state.units import Unit
+from referee.state.units import Role, Unit
 from referee.steps.questions.choices import number
 from referee.steps.table import DONE, Action, Progress, Table
 
 _QUARTERS = 4
 
 
+def _gone(state: State, unit: Unit) -> bool:
+    return not unit.alive or state.fleeing(unit)
+
+
 def _conceded_by(ruleset: Ruleset, state: State, unit: Unit) -> list[Points]:
-    single = unit.started == 1
+    general = [Points(reason="the enemy General", points=ruleset.victory.general)] * (
+        unit.general and _gone(state, unit)
+    )
+    cost, name, single = unit.points, unit.name, unit.started == 1
+    if ruleset.victory.riders_count_with_mounts:
+        mount = next((each for each in state.army(unit.side) if each.rider == unit.id), None)
+        rider = state.units.get(unit.rider or "")
+        if rider and _gone(state, rider) and _gone(state, unit):
+            return general
+        if mount and _gone(state, mount) and _gone(state, unit):
+            cost, name = cost + mount.points, f"{name} and {mount.name}"
     started = unit.troops.wounds_each if single else unit.started
-    left = (unit.troops.wounds_left if single else unit.models) * unit.alive
-    fleeing = state.fleeing(unit)
-    ruling = points_conceded(ruleset, cost=unit.points, started=started, left=left, fleeing=fleeing)
-    lines = [Points(reason=f"{unit.name} {ruling.reasons[0]}", points=ruling.value)] if ruling.value else []
-    if unit.general and (fleeing or not left):
-        lines.append(Points(reason="the enemy General", points=ruleset.victory.general))
-    return lines
+    wrecked = unit.is_machine and not unit.figure(Role.MACHINE)
+    left = (unit.troops.wounds_left if single else unit.models) * (unit.alive and not wrecked)
+    ruling = points_conceded(ruleset, cost=cost, started=started, left=left, fleeing=state.fleeing(unit))
+    return [*[Points(reason=f"{name} {ruling.reasons[0]}", points=ruling.value)] * bool(ruling.value), *general]
 
 
 def score(ruleset: Ruleset, state: State, side: str) -> tuple[Points, ...]:
@@ -53,14 +64,15 @@ def table_quarters(table: Table) -> Action:
     state, least = table.state, table.ruleset.victory.quarter_strength
     if any(side.has(Mark.CONCEDED) for side in state.sides.values()):
         return DONE
+    strong = f" of unit strength {least}+" * (least > 1)
     table.about(
         "Table quarters",
-        lines=[f"A quarter is held by a steady unit of unit strength {least}+, with no steady enemy in it."],
+        lines=[f"A quarter is held by a steady unit{strong}, with no steady enemy in it."],
     )
     free = _QUARTERS
     for side in state.sides.values():
         holders = [
-            body for body in state.bodies(side.letter) if not body.has(Mark.FLEEING) and state.strength(body) >= least
+            body for body in state.grounded(side.letter) if not body.has(Mark.FLEEING) and state.strength(body) >= least
         ]
         if most := min(free, len(holders)):
             text = f"{side.name}: how many table quarters does it hold?"
@@ -87,5 +99,7 @@ def result(table: Table) -> Progress:
         text = f"A draw, {tally}" if name == "draw" else f"{leader.name} won a {name}, {tally}"
         ended = Ended(winner=None if name == "draw" else leader.letter, result=text)
     table.say(f"{ended.result}.", Tone.HEADING)
+    if table.ruleset.victory.most_elite_rerolls and any(unit.trophies or unit.elite for unit in state.units.values()):
+        table.say("Type veterans to write each army out again, with its elite units marked.")
     table.emit(ended)
     return DONE

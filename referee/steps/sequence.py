@@ -12,7 +12,7 @@ from referee.steps.catalogue import STEPS, TASKS
 from referee.steps.due import left_undone
 from referee.steps.questions.question import Asking
 from referee.steps.scoring import update_score
-from referee.steps.table import DONE, Action, Progress, Table
+from referee.steps.table import AGAIN, DONE, Action, Progress, Table
 
 _MOST_SILENT_ACTIONS = 5000
 
@@ -57,9 +57,9 @@ def _act(table: Table, action: ActionBegan) -> Asking[int]:
         return table.state.step + (progress is DONE)
     task = table.state.entries.get(action.task)
     if isinstance(task, Task):
-        if task.subject in table.state.sides or table.unit(task.subject).alive:
-            yield from _finish(TASKS[task.kind](table, task))
-        table.drop(task)
+        owed = task.subject in table.state.sides or table.unit(task.subject).alive
+        if not owed or (yield from _finish(TASKS[task.kind](table, task))) is not AGAIN:
+            table.drop(task)
     return table.state.step
 
 
@@ -69,12 +69,13 @@ def _finish(work: Action | Progress) -> Asking[Progress | None]:
 
 def _move_on(table: Table) -> None:
     state = table.state
-    for line in left_undone(table.ruleset, state):
-        table.say(f"Left undone: {line}.", Tone.WARNING)
-    table.drop(*state.all(Charge), *state.all(Blow), *state.all(Task))
+    if undone := left_undone(table.ruleset, state):
+        table.say(f"Left undone: {'; '.join(undone)}.", Tone.WARNING)
+    table.drop(*state.all(Charge), *state.all(Blow))
     if state.detour:
         table.emit(Detoured(detour=None, step=state.detour.back_to))
         return
+    table.drop(*state.all(Task))
     if state.phase == ENDING:
         raise RuntimeError("the ruleset's ending gives no result")
     names = [phase.name for phase in phases_played(table.ruleset, state)]

@@ -14,7 +14,7 @@ from referee.state.units import Unit
 from referee.steps import formations
 from referee.steps.kits import model_kit
 from referee.steps.menus import Verb, verbs_only
-from referee.steps.muster import muster_unit
+from referee.steps.muster import muster_army
 from referee.steps.questions.choices import choice, number
 from referee.steps.questions.question import Option
 from referee.steps.questions.units import some_units
@@ -27,8 +27,7 @@ def set_table(table: Table, armies: Sequence[Army]) -> None:
     table.emit(TermsAgreed(terms=Terms(turns=table.ruleset.muster.turns)))
     for letter, army in zip("AB", armies, strict=True):
         table.emit(SideJoined(side=Side(letter=letter, name=army.name)))
-        for numeral, entry in enumerate(army.unit, 1):
-            table.emit(UnitAdded(unit=muster_unit(table.ruleset, entry, f"{letter}{numeral}", army)))
+        table.emit(*(UnitAdded(unit=unit) for unit in muster_army(table.ruleset, army, letter)))
     table.say(" v ".join(f"{army.name} ({army.points:g} points)" for army in armies), Tone.HEADING)
 
 

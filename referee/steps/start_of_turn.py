@@ -18,8 +18,12 @@ from referee.steps.questions.units import some_units
 from referee.steps.table import DONE, Action, Progress, Table
 
 
-def returning_units(table: Table) -> Progress:
+def new_turn(table: Table) -> Progress:
+    """Pursuers come back, and weapons that must wait lose one of their turns."""
     for unit in table.state.living(table.state.side):
+        if unit.number(Mark.DELAYS) and not unit.has(Mark.RELOADING) and not table.state.detour:
+            table.tally(unit, Mark.DELAYS, Until.REMOVED, -1)
+            table.mark(unit, Mark.RELOADING, Until.TURN)
         if unit.has(Mark.AWAY):
             table.unmark(unit, Mark.AWAY)
             table.mark(unit, Mark.RETURNED, Until.TURN)
@@ -31,14 +35,14 @@ def returning_units(table: Table) -> Progress:
 def fleeing_friends(table: Table) -> Action:
     ruleset, state = table.ruleset, table.state
     army = state.army(state.side)
-    runaways = [body for body in state.bodies(state.side) if body.has(Mark.FLEEING)]
+    runaways = [body for body in state.grounded(state.side) if body.has(Mark.FLEEING)]
 
     def shaken(body: Unit, near: list[Unit]) -> bool:
         kit, size, theirs = model_kit(ruleset, body, state), state.strength(body), sum(map(state.strength, near))
         return must_panic(ruleset, kit, Cause.FLEEING_FRIENDS, size=size, other_size=theirs).value
 
     at_risk = [
-        body for body in state.bodies(state.side) if runaways and can_panic(table, body) and shaken(body, runaways)
+        body for body in state.grounded(state.side) if runaways and can_panic(table, body) and shaken(body, runaways)
     ]
     if not at_risk:
         return DONE
@@ -57,9 +61,9 @@ def fleeing_friends(table: Table) -> Action:
 
 def terror_nearby(table: Table) -> Action:
     ruleset, state = table.ruleset, table.state
-    enemies = [unit for unit in state.living(enemy_of(state.side)) if not state.body(unit).has(Mark.AWAY)]
+    enemies = [unit for unit in state.living(enemy_of(state.side)) if not state.absent(unit)]
     terrors = [unit for unit in enemies if model_kit(ruleset, unit, state).has(Trait.TERROR)]
-    steady = [body for body in state.bodies(state.side) if terrors and not body.has(Mark.FLEEING)]
+    steady = [body for body in state.grounded(state.side) if terrors and not body.has(Mark.FLEEING)]
     at_risk = [body for body in steady if menace(table, body, terrors).felt is Dread.TERROR]
     near = [body for body in at_risk if menace(table, body, state.opponents(body)).felt is Dread.TERROR]
     if unknown := [body for body in at_risk if body not in near]:
@@ -78,7 +82,12 @@ def stupidity(table: Table) -> Action | Progress:
     for unit in state.living(state.side):
         if not unit.has(Mark.TESTED.of(Roll.STUPIDITY)):
             kit = model_kit(table.ruleset, unit, state)
-            if kit.has(Trait.STUPID) and not kit.passes(Roll.STUPIDITY) and not state.fleeing(unit):
+            if (
+                kit.has(Trait.STUPID)
+                and not kit.passes(Roll.STUPIDITY)
+                and not state.fleeing(unit)
+                and not state.rides(unit)
+            ):
                 return stupidity_test(table, unit)
             table.unmark(unit, Mark.STUPID)
     return DONE
@@ -92,21 +101,40 @@ def march_blocking(table: Table) -> Action:
         kit = model_kit(ruleset, body, state)
         moves_on_rallying = body.has(Mark.FEIGNED) and kit.has(Trait.FEIGNS_FLIGHT)
         busy = state.engaged(body) or (body.has(Mark.FLEEING) and not moves_on_rallying) or body.has(Mark.STUPID)
-        return not busy and may_march(ruleset, kit, blocked=False).value and not marches_freely(ruleset, kit)
+        free = may_march(ruleset, kit, blocked=body.has(Mark.NO_MARCH) or body.has(Mark.HALTED)).value
+        return not busy and free and not marches_freely(ruleset, kit)
 
-    marchers = [body for body in state.bodies(state.side) if could_be_blocked(body)]
+    yield from _straying_undead(table)
+    state = table.state
+    marchers = [body for body in state.grounded(state.side) if could_be_blocked(body)]
     fleeing_count = ruleset.movement.fleeing_enemies_block_marches
-    enemies = state.bodies(enemy_of(state.side))
+    enemies = state.grounded(enemy_of(state.side))
     if marchers and any(fleeing_count or not enemy.has(Mark.FLEEING) for enemy in enemies):
         aside = "" if fleeing_count or not any(enemy.has(Mark.FLEEING) for enemy in enemies) else ", fleeing ones aside"
         lines = ["They cannot march this turn, wherever the enemy goes later.", *phase_reminders(table)]
         table.about("Who may march", lines=lines)
         text = f"Which of your units have an enemy within {inches(ruleset.movement.march_blocked_within)}{aside}?"
         blocked = yield from table.ask(some_units("march-blocking", text, marchers, state.army(state.side)))
-        for body in marchers:
-            table.unmark(body, Mark.NO_MARCH)
         for body in blocked:
             table.mark(body, Mark.NO_MARCH, Until.TURN)
         if blocked:
             table.say(f"Too near the enemy to march: {listed(body.name for body in blocked)}.")
     return DONE
+
+
+def _straying_undead(table: Table) -> Action:
+    ruleset, state = table.ruleset, table.state
+    general = next((unit for unit in state.living(state.side) if unit.general and not state.absent(unit)), None)
+    undead = [
+        body
+        for body in state.grounded(state.side)
+        if model_kit(ruleset, body, state).has(Trait.NEEDS_GENERAL) and not state.engaged(body)
+        if not general or state.body(general).id != body.id
+    ]
+    if undead and general:
+        table.about("Who may march", general)
+        text = f"Which undead units are more than {inches(ruleset.leadership.general_within)} from {general.name}?"
+        undead = yield from table.ask(some_units("undead-march", text, undead, state.army(state.side)))
+    for body in undead:
+        table.mark(body, Mark.NO_MARCH, Until.TURN)
+    return None

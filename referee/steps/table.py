@@ -72,6 +72,10 @@ class Table:
         self.cup = cup
         self.moment = moment
         self.scene = Scene()
+        self.if_skipped: list[Event] = []
+        """What skipping the open action amounts to. With nothing here, the rest of its step is skipped."""
+        self.shown = moment.state
+        """The game as the players see it. A command runs at the start of the open action, which may be earlier."""
         self._overrules = overrules or {}
         self._worked: Counter[tuple[str, str]] = Counter()
         self._result: Callable[[str], Reading[ResultGiven] | None] | None = None
@@ -90,7 +94,7 @@ class Table:
         self.moment = self.moment.then(events)
 
     def begin(self, step: int, task: str | None = None) -> ActionBegan:
-        self.scene = Scene()
+        self.scene, self.if_skipped = Scene(), []
         self.emit(began := ActionBegan(step=step, task=task))
         return began
 
@@ -99,6 +103,11 @@ class Table:
 
     def mark(self, on: Unit | str, mark: str, until: Until, value: bool | int | str = True) -> None:
         self.emit(MarkSet(on=on if isinstance(on, str) else on.id, mark=mark, value=value, until=until))
+
+    def once(self, on: Unit, mark: str, until: Until, value: bool | None = True) -> None:
+        """Marks the open action as done for this unit, whether it is finished or skipped."""
+        self.if_skipped.append(event := MarkSet(on=on.id, mark=mark, value=value, until=until))
+        self.emit(event)
 
     def tally(self, on: Unit, mark: str, until: Until, amount: int = 1) -> None:
         if amount:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from referee.model.effects import Roll, Trait
+from referee.model.effects import Fires, Roll, Trait
 from referee.model.names import counted
 from referee.model.ruleset import Held
 from referee.rules import shooting as rules
@@ -15,11 +15,14 @@ from referee.rules.wounds import poisons
 from referee.state.events import Kind
 from referee.state.marks import Mark, Until
 from referee.state.units import Figure, Role, Unit
-from referee.steps.attacks import Attack, Harm, could_wound, size_up
+from referee.steps.attacks import Attack, Harm, Prospect, could_wound, size_up
+from referee.steps.bolts import skewer
 from referee.steps.casualties import main_target
+from referee.steps.elite import roll_to_hit
+from referee.steps.hits import Landed, land_hits
 from referee.steps.kits import model_kit, striker_kit
-from referee.steps.missiles import Landed, land_hits
 from referee.steps.questions.question import Asking, BadAnswer, Hint, Question, Reading, first_word
+from referee.steps.questions.units import one_unit
 from referee.steps.rolls import Handful, Scores, roll_handful
 from referee.steps.table import Table
 
@@ -38,6 +41,10 @@ class Volley:
     models: int | None = None
     """How many fire, if the player says."""
 
+    @property
+    def most_shots(self) -> int:
+        return rules.shots_each(self.weapon.rule, self.distance, moved=rules.MOVED in self.mods)
+
 
 class _Batch(NamedTuple):
     """Shots that need the same score."""
@@ -50,6 +57,8 @@ class _Batch(NamedTuple):
 
 def _able(table: Table, volley: Volley) -> Ruling[int]:
     state, firer = table.state, table.unit(volley.firer)
+    if volley.weapon.rule.fires:
+        return Ruling(1, ())
     kit, target = model_kit(table.ruleset, firer, state), model_kit(table.ruleset, volley.target, state)
     # Characters stand in the front rank, in the places of troopers.
     size = state.size(firer)
@@ -61,7 +70,7 @@ def _able(table: Table, volley: Volley) -> Ruling[int]:
 
 def _batches(table: Table, volley: Volley) -> list[_Batch]:
     ruleset, state, firer = table.ruleset, table.state, table.unit(volley.firer)
-    each = 1 if volley.single_shots else rules.shots_each(volley.weapon.rule, volley.distance)
+    each = 1 if volley.single_shots else volley.most_shots
     is_long = not within(volley.distance, rules.short_range(ruleset, volley.weapon.rule))
     mods = [
         *volley.mods,
@@ -98,7 +107,7 @@ def _summary(table: Table, volley: Volley) -> str:
 
 def _circumstances(table: Table, volley: Volley) -> Question[Volley]:
     models = table.unit(volley.firer).models
-    multiple = rules.shots_each(volley.weapon.rule, volley.distance) > 1
+    multiple = volley.most_shots > 1
     deeper = _able(table, replace(volley, on_hill=True)).value > _able(table, volley).value
 
     def read(answer: str) -> Reading[Volley]:
@@ -111,12 +120,17 @@ def _circumstances(table: Table, volley: Volley) -> Question[Volley]:
                 changed = replace(changed, on_hill=True) if word == "hill" else replace(changed, single_shots=True)
             elif (count := re.fullmatch(r"x([0-9]{1,4})", word)) and 1 <= int(count[1]) <= models:
                 changed = replace(changed, models=int(count[1]))
-            elif word not in ("open", "n", "no"):
+            elif word in ("open", "n", "no"):
+                changed = replace(changed, cover="")
+            else:
                 raise BadAnswer(f"Type any of soft, hard, hill, single and x1 to x{models}, or just Enter.")
         cover = changed.cover.replace("-", " ") or "no cover"
         return Reading(changed, f"{cover}: {_summary(table, changed)}", rest)
 
-    hints = [Hint("s", "soft cover"), Hint("h", "hard cover")]
+    hints = [
+        Hint("s", "soft cover"),
+        Hint("n", "no cover") if volley.target.has(Mark.IN_BUILDING) else Hint("h", "hard cover"),
+    ]
     hints += [Hint("hill", "two ranks fire")] * deeper + [Hint("single", "one shot each")] * multiple
     hints += [Hint("x3", "only 3 models fire")] * (models > 3)
     suggestions = ("open", "soft", "hard", *["hill"] * deeper, *["single"] * multiple)
@@ -125,7 +139,7 @@ def _circumstances(table: Table, volley: Volley) -> Question[Volley]:
         id=f"volley:{volley.firer.id}",
         text=text,
         read=read,
-        default="open",
+        default="hard" if volley.target.has(Mark.IN_BUILDING) else "open",
         hints=tuple(hints),
         suggestions=suggestions,
     )
@@ -148,9 +162,10 @@ def fire(table: Table, volley: Volley) -> Asking[tuple[Landed, str, bool]]:
     kit = batches[0].kit
     strength = rules.missile_strength(kit)
     prospect = size_up(table, Attack(volley.firer.id, volley.firer.name, kit, strength), figure)
-    hits, story = Scores(0), []
+    hits, story, state = Scores(0), [], table.state
+    others_at_risk = len(volley.target.figures) > 1 or state.joined(volley.target) or state.engaged(volley.target)
     for batch, shots, need in worked:
-        if need is None or not (could_wound(prospect) or table.state.joined(volley.target)):
+        if need is None or not (could_wound(prospect) or others_at_risk):
             story.append(f"{counted(shots, 'shot')}, {'none able to hit' if need is None else 'none able to wound'}.")
             continue
         roll = Handful("hit", volley.firer.id, batch.name, shots, need, "hit", "to hit", kind="shots")
@@ -158,11 +173,32 @@ def fire(table: Table, volley: Volley) -> Asking[tuple[Landed, str, bool]]:
         roll = replace(
             roll, reroll=batch.kit.rerolls(Roll.HIT), then=rules.second_roll(table.ruleset, need), sixes=poison
         )
-        scored = yield from roll_handful(table, roll)
+        scored = yield from roll_to_hit(table, roll)
         hits = Scores(hits.successes + scored.successes, hits.sixes + scored.sixes)
         story.append(f"{counted(shots, 'shot')}, {need}+ to hit: {scored.successes}.")
-    landed = (yield from land_hits(table, prospect, hits)) if hits.successes else [(figure, Harm(0, ""))]
+    landed = (yield from _land(table, volley, prospect, hits)) if hits.successes else [(figure, Harm(0, ""))]
     # A unit split by range or arc fires in two lots.
     table.tally(volley.firer, Mark.TRIED.of("shots"), Until.PHASE, volley.models or 0)
     fired = table.unit(volley.firer).number(Mark.TRIED.of("shots"))
     return landed, " ".join(story), volley.models is None or fired >= _able(table, volley).value
+
+
+def _land(table: Table, volley: Volley, prospect: Prospect, hits: Scores) -> Asking[Landed]:
+    """Shots into a combat are shared between its two sides."""
+    friends, stray, landed = table.state.opponents(volley.target), 0, []
+    if friends and table.ruleset.shooting.into_combat:
+        stray, odd = divmod(hits.successes, 2)
+        roll = Handful(
+            "into-combat", volley.firer.id, volley.firer.name, odd, 4, "hit", "for the odd hit to strike the enemy"
+        )
+        stray += odd - (yield from roll_handful(table, roll)).successes
+    shares = [(prospect, Scores(hits.successes - stray, min(hits.sixes, hits.successes - stray)))]
+    if stray:
+        question = one_unit("into-combat:friends", f"{counted(stray, 'hit')} on your own side: on which unit?", friends)
+        friend = (yield from table.ask(question)) if friends[1:] else friends[0]
+        shares.append((size_up(table, prospect.attack, main_target(friend)), Scores(stray)))
+    for each, count in shares:
+        if count.successes:
+            bolt = volley.weapon.rule.fires is Fires.BOLT
+            landed += yield from (skewer(table, each) if bolt else land_hits(table, each, count))
+    return landed

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from referee.model.dice import Dice
-from referee.model.effects import Lasts, Scope, Spell, Value
+from referee.model.effects import Lasts, Rule, Scope, Spell, Value
 from referee.model.names import counted
 from referee.model.ruleset import Ruleset
 from referee.rules.magic import Wizard, dispel_dice, power_dice
@@ -19,6 +19,7 @@ from referee.steps.kits import model_kit
 from referee.steps.questions.choices import number, words
 from referee.steps.questions.question import Asking
 from referee.steps.rolls import Sum, roll_sum
+from referee.steps.shooters import open_targets
 from referee.steps.table import DONE, Action, Table
 
 UNTIL_A_SIX = -1
@@ -41,21 +42,34 @@ def spell_list(state: State, side: str) -> list[Page]:
     return pages
 
 
-def bar_to_casting(state: State, page: Page) -> str:
+def bar_to_casting(ruleset: Ruleset, state: State, page: Page) -> str:
     wizard, spell = page
-    bound = bool(spell and spell.bound)
+    name, bound, body = spell.name if spell else "", bool(spell and spell.bound), state.body(wizard)
+    running = any((boon.caster, boon.name) == (wizard.id, name) for boon in in_play(state, wizard.side))
+    missile = bool(spell and spell.hits)
     bars = {
-        "no longer on the table": not wizard.alive or state.body(wizard).has(Mark.AWAY),
+        "flying high": body.has(Mark.HIGH),
+        "no longer on the table": not wizard.alive or state.absent(wizard),
         "fleeing": state.fleeing(wizard),
-        "stupid this turn": wizard.has(Mark.STUPID),
+        "stupid this turn": state.stupid(wizard),
+        "idle this turn": body.has(Mark.IDLE),
         "silenced by a miscast": wizard.has(Mark.SILENCED) and not bound,
         "no longer a wizard": not wizard.wizard and not bound,
-        "already tried this phase": bool(spell and wizard.has(Mark.TRIED.of(spell.name))),
-        "used up": bool(spell and wizard.number(Mark.USED.of(spell.name)) >= (spell.uses or float("inf"))),
-        "forgotten": bool(spell and wizard.has(Mark.LOST.of(spell.name))),
-        "no power dice are left": not bound and not state.sides[wizard.side].number(Mark.POWER),
+        "already tried this phase": wizard.has(Mark.TRIED.of(name)),
+        "still in play": running and bool(ruleset.cards),
+        "used up": bool(spell and spell.uses and wizard.number(Mark.USED.of(name)) >= spell.uses),
+        "forgotten": wizard.has(Mark.LOST.of(name)),
+        "no magic missiles from combat": missile and state.engaged(wizard) and not ruleset.shooting.into_combat,
+        "no enemy is open to it": missile and not open_targets(ruleset, state, enemy_of(wizard.side)),
+        "no power is left": not bound and not state.sides[wizard.side].number(Mark.POWER),
     }
     return next((bar for bar, applies in bars.items() if applies), "")
+
+
+def has_magic(state: State) -> bool:
+    """Whether this turn's Magic phase can hold anything."""
+    casters = any(page.wizard.alive for page in spell_list(state, state.side))
+    return casters or any(in_play(state, side) for side in state.sides)
 
 
 def in_play(state: State, caster_side: str) -> list[Boon]:
@@ -63,7 +77,7 @@ def in_play(state: State, caster_side: str) -> list[Boon]:
 
 
 def _pool(ruleset: Ruleset, state: State, side: str, value: Value) -> Ruling[int]:
-    present = [unit for unit in state.living(side) if not state.body(unit).has(Mark.AWAY)]
+    present = [unit for unit in state.living(side) if not state.absent(unit)]
     steady = [unit for unit in present if not state.fleeing(unit)]
     extra: dict[tuple[str, str], Modifier] = {}
     for unit in present:
@@ -79,10 +93,7 @@ def _pool(ruleset: Ruleset, state: State, side: str, value: Value) -> Ruling[int
 def magic_dice(table: Table) -> Action:
     state = table.state
     side, enemy = state.side, enemy_of(state.side)
-    has_magic = (
-        any(page.wizard.alive for page in spell_list(state, side)) or in_play(state, side) or in_play(state, enemy)
-    )
-    if not has_magic or state.sides[side].has(Mark.POWER):
+    if not has_magic(state) or state.sides[side].has(Mark.POWER):
         return DONE
     table.about("Magic dice")
     for wizard in state.living(side):
@@ -108,20 +119,23 @@ def name_spell(table: Table, wizard: Unit) -> Asking[Spell]:
     table.about(f"{wizard.name}: a new spell", wizard)
     usual = f"Spell {len(wizard.spells) + 1}"
     name = yield from table.ask(words(f"new-spell:{wizard.id}:name", "What is the spell called?", default=usual))
-    question = number(
-        f"new-spell:{wizard.id}:value", f"{name}: its casting value?", 1, 60, echo=lambda value: f"{value}+"
+    cost, usual_values = (
+        ("cost in power", ("1", "2", "3")) if table.ruleset.cards else ("casting value", ("5", "7", "9"))
     )
-    value = yield from table.ask(replace(question, suggestions=("5", "7", "9", "11")))
+    question = number(f"new-spell:{wizard.id}:value", f"{name}: its {cost}?", 1, 60)
+    value = yield from table.ask(replace(question, suggestions=usual_values))
     text = f"{name}: what does it do? Any other words are kept as a reminder."
     does = yield from table.ask(workings(f"new-spell:{wizard.id}:effect", text, table.ruleset, default="nothing"))
+    only_words = does.effect is not None and does.effect == Rule(reminder=does.effect.reminder)
     spell = Spell(
         name=name,
         value=value,
         hits=does.hits,
         s=does.strength,
         armour_save=does.armour_save,
-        effect=does.effect,
-        lasts=does.lasts or Lasts.ROUND,
+        effect=None if only_words else does.effect,
+        reminder=does.effect.reminder if does.effect and only_words else "",
+        lasts=does.lasts or (Lasts.PHASE if only_words and does.hits else Lasts.ROUND),
     )
     table.change(wizard, spells=(*(known for known in wizard.spells if known.name != name), spell))
     return spell

@@ -18,7 +18,7 @@ from referee.model.errors import RefereeError
 from referee.model.names import counted
 from referee.state.game import Side, State
 from referee.steps.catalogue import STEPS
-from referee.steps.muster import muster_unit
+from referee.steps.muster import muster_army
 from referee.steps.questions.question import Hint
 from referee.tui.reader import Reader, labelled_lines
 from referee.tui.rows import plain
@@ -110,7 +110,7 @@ def _ruleset(name: str) -> Details:
 def army_page(loaded: LoadedArmy) -> Reader:
     """The list's warnings, then every unit's card as it would begin a game."""
     army, ruleset = loaded.army, loaded.ruleset
-    units = [muster_unit(ruleset, entry, f"A{n}", army) for n, entry in enumerate(army.unit, 1)]
+    units = muster_army(ruleset, army, "A")
     state = State(sides={"A": Side(letter="A", name=army.name)}, units={unit.id: unit for unit in units})
     lines = [plain(str(loaded.path), "quiet"), *(plain(f"! {warning}", "warning") for warning in loaded.warnings)]
     for unit in units:

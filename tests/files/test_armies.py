@@ -104,7 +104,7 @@ def test_every_fault_is_given_at_once_even_with_no_ruleset(write):
     ("text", "encoding", "cause"),
     [
         ("", "utf-8", "unit is missing. Start each with a line [[unit]]"),
-        (LEVY.replace('ruleset = "whfb6"', ""), "utf-8", 'write ruleset = "whfb6"'),
+        (LEVY.replace('ruleset = "whfb6"', ""), "utf-8", 'write ruleset = "whfb5" or "whfb6"'),
         (LEVY, "utf-16", "is not UTF-8"),
         (LEVY, "cp1252", "is not UTF-8"),
         (LEVY + "type = cavalry", "utf-8", "line 9, column 8).\n  type = cavalry"),

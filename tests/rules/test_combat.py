@@ -69,7 +69,7 @@ def test_the_slain_do_not_strike(slain, alive, usual, stepping_up):
     ("name", "strength"), [("infantry", 1), ("cavalry", 2), ("monstrous infantry", 3), ("chariot", 4), ("monster", 6)]
 )
 def test_unit_strength_of_a_model_with_6_wounds(name, strength):
-    assert combat_result.model_strength(RULES.unit_type(name)[1], 6) == strength
+    assert combat_result.model_strength(RULES, RULES.unit_type(name)[1], 6) == strength
 
 
 @pytest.mark.parametrize(("names", "strength", "cancels"), [("", 4, False), ("", 5, True), ("skirmish", 10, False)])

@@ -122,7 +122,7 @@ def test_wrecking(names, strength, wrecked):
 
 @pytest.mark.parametrize(
     ("attacker", "target", "need", "poisons"),
-    [("poison", "", 6, True), ("poison", "", 7, False), ("poison", "war machine", 4, False), ("", "", 4, False)],
+    [("poison", "", 6, True), ("poison", "", 7, False), ("poison", "unliving", 4, False), ("", "", 4, False)],
 )
 def test_poison(attacker, target, need, poisons):
     assert wounds.poisons(kit(attacker), kit(target), need) is poisons

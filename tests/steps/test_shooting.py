@@ -102,7 +102,7 @@ def test_hits_on_a_thin_unit_are_dealt_evenly_and_the_rest_at_random(match):
 
 
 def test_a_character_in_a_chariot_is_hit_on_a_six_and_better_armoured(match):
-    game = play(hits(aimed(match([men("bow")], [chariot(), captain("light armour")]), "join b2 1"), 1), "share-hits d6")
+    game = play(hits(aimed(match([men("bow")], [chariot(), captain("light armour")]), "join b2 1"), 1), "locate d6")
     assert worked(game, "armour") == 4
 
 

@@ -4,7 +4,7 @@ from referee.files.armies import load_army
 from referee.state.entries import Contact, Face
 from referee.state.game import State
 from referee.state.marks import Fact, Mark, Until
-from referee.steps.muster import muster_unit
+from referee.steps.muster import muster_entry
 from referee.tui.diagram import draw_combat
 
 
@@ -16,10 +16,10 @@ def draw(write_army):
         entry = loaded.army.unit[0].model_copy(update={"models": models, "width": width, "command": command})
         met = [Contact(attacker=a, defender=d, face=Face(face), since=1) for a, d, face in map(str.split, contacts)]
         ids = [id for contact in met for id in (contact.attacker, contact.defender)]
-        units = {id: muster_unit(loaded.ruleset, entry, id) for id in ids}
+        units = {id: muster_entry(loaded.ruleset, entry, id, iter(()))[0] for id in ids}
         for id, change in (changes or {}).items():
             lone = entry.model_copy(update={"models": 1, "command": (), "character": True})
-            units[id] = (units.get(id) or muster_unit(loaded.ruleset, lone, id)).model_copy(update=change)
+            units[id] = (units.get(id) or muster_entry(loaded.ruleset, lone, id, iter(()))[0]).model_copy(update=change)
         state = State(units=units, entries={contact.key: contact for contact in met})
         return [row.plain for row in draw_combat(state, units[ids[0]], (), *size)]
 

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from referee.model.effects import Trait
 from referee.state.events import Tone
 from referee.state.marks import Mark, Until
 from referee.state.units import Figure, Role, Unit
-from referee.steps.combat.contact import blows, duel_opponent, notables, targets, touching
-from referee.steps.kits import model_kit, striker_kit
+from referee.steps.combat.contact import blows, duel_opponent, duel_targets, notables, targets, touching
+from referee.steps.formations import stranded
+from referee.steps.kits import carries, striker_kit
 from referee.steps.questions.choices import number, numbered
 from referee.steps.questions.question import Asking, Option
 from referee.steps.questions.units import one_figure, one_unit
@@ -34,9 +34,16 @@ def correct_contact(table: Table, combat: list[Unit]) -> Action:
     return None
 
 
+def _open_to(table: Table, by: Figure) -> list[Figure]:
+    enemies = table.state.opponents(table.unit(by.unit))
+    return duel_targets(table, by) or [figure for enemy in enemies for figure in targets(table, enemy)]
+
+
 def aimers(table: Table, combat: list[Unit]) -> list[Figure]:
-    able = [body for body in combat if any(targets(table, enemy) for enemy in table.state.opponents(body))]
-    return [figure for body in able for figure in targets(table, body)]
+    """Those with anyone to aim at. In a duel, that takes a choice between a rider and a monster."""
+    troops = [Figure(body.id) for body in combat if body.troops.models and not body.character]
+    figures = [*troops, *(figure for body in combat for figure in notables(table, body))]
+    return [figure for figure in figures if len(_open_to(table, figure)) > bool(duel_opponent(table, figure))]
 
 
 def aim(table: Table, combat: list[Unit]) -> Action:
@@ -44,10 +51,13 @@ def aim(table: Table, combat: list[Unit]) -> Action:
     by = yield from table.ask(one_figure("line-up:aim", "Whose attacks?", state, aimers(table, combat)))
     unit = table.unit(by.unit)
     body = state.body(unit)
-    open_targets = [figure for enemy in state.opponents(body) for figure in targets(table, enemy)]
-    single = by in notables(table, body)
+    open_targets = _open_to(table, by)
+    single = by in notables(table, body) or bool(body.rider)
     question = one_figure("line-up:aim:at", f"{state.name(by)}: attack whom?", state, open_targets)
-    target = yield from table.ask(question.or_option(NOBODY if single else None))
+    target = yield from table.ask(question.or_option(NOBODY if by in notables(table, body) else None))
+    out_of_contact = "out of contact until it swaps in" * (unit in stranded(state, unit.side) and target is not NOBODY)
+    if not (yield from table.insist(unit, [out_of_contact], "attack")):
+        return None
     if single or isinstance(target, Option):
         table.unmark(unit, Mark.AIM.of(by.part))
         table.mark(unit, Mark.AIM.of(by.part, target.word if isinstance(target, Option) else target), Until.COMBAT, 1)
@@ -101,7 +111,8 @@ def toggle_ground(table: Table, combat: list[Unit], mark: Mark) -> Action:
 def duellists(table: Table, combat: list[Unit]) -> list[Figure]:
     """Those who could issue or accept a challenge; none unless both sides have one and none has been made."""
     figures = [figure for body in combat for figure in notables(table, body)]
-    if any(duel_opponent(table, figure) for figure in figures) or any(body.has(Mark.CHALLENGED) for body in combat):
+    settled = any(body.has(Mark.CHALLENGED) or body.has(Mark.HIGH) for body in combat)
+    if settled or any(duel_opponent(table, figure) for figure in figures):
         return []
     striking = {blow.by for body in combat for blow in blows(table, body)}
     touching_enemy = [figure for figure in figures if figure in striking]
@@ -141,7 +152,7 @@ def challenge(table: Table, combat: list[Unit]) -> Action:
 
 def _cannot_hide(table: Table, body: Unit) -> bool:
     in_contact = sum(touching(table, body, contact) for contact in table.state.contacts(body))
-    alone = body.character or model_kit(table.ruleset, body).has(Trait.CHARIOT)
+    alone = body.character or carries(table.ruleset, body)
     return bool(alone) or in_contact >= table.state.size(body)
 
 
@@ -154,5 +165,9 @@ def ground_lines(table: Table, combat: list[Unit]) -> list[str]:
         facts = ["high ground"] * body.has(Mark.HIGH_GROUND) + ["behind an obstacle"] * body.has(Mark.OBSTACLE)
         facts += [f"enemy on the {each.face}" for each in state.contacts(body) if each.face_of(body.id) != "front"]
         facts += ["stupid, so half will fight"] * body.has(Mark.STUPID)
+        at_each = table.ruleset.buildings.models_at_opening
+        facts += [f"in a building, {at_each} a side at each opening"] * body.has(Mark.IN_BUILDING)
+        facts += ["idle, so it does not fight"] * body.has(Mark.IDLE)
+        facts += ["glancing blows only: no reply and no result"] * (body.has(Mark.HIGH) and body.side == state.side)
         lines += [f"{body.name}: {', '.join(facts)}"] if facts else []
     return [f"In contact: {', '.join(counts)}", *lines]

@@ -8,12 +8,13 @@ from referee.model.names import counted
 from referee.rules.flight import flight_dice
 from referee.rules.ruling import inches
 from referee.state.entries import Face
+from referee.state.events import MarkSet
 from referee.state.marks import Mark, Until
 from referee.state.units import Unit
 from referee.steps import formations
 from referee.steps.combat.contact import touching
 from referee.steps.fresh_enemies import INTO, into_fresh_enemy, loose_pursuers
-from referee.steps.kits import model_kit, moving_kit
+from referee.steps.kits import carries, model_kit, moving_kit
 from referee.steps.menus import Verb, phase_reminders, verbs_only
 from referee.steps.questions.choices import number
 from referee.steps.questions.question import Asking, Option
@@ -27,14 +28,19 @@ STAY = Option("no", "stay put", "n")
 def overrun(table: Table) -> Action | Progress:
     state = table.state
     free = (body for body in state.bodies() if not state.engaged(body) and not body.has(Mark.FLEEING))
-    body = next((body for body in free if body.has(Mark.MAY_OVERRUN)), None)
+    body = next((body for body in free if body.has(Mark.MAY_OVERRUN) and not _rooted(table, body)), None)
     return _overrun(table, body) if body else DONE
+
+
+def _rooted(table: Table, body: Unit) -> bool:
+    return body.is_machine or bool(model_kit(table.ruleset, body, table.state).has(Trait.NEVER_PURSUES))
 
 
 def _overrun(table: Table, body: Unit) -> Action:
     ruleset = table.ruleset
     table.about(f"{body.name}: overrun", body)
     table.unmark(body, Mark.MAY_OVERRUN)
+    table.if_skipped.append(MarkSet(on=body.id, mark=Mark.MAY_OVERRUN, value=None))
     compelled = model_kit(ruleset, body, table.state).has(Trait.MUST_OVERRUN)
     roll = Sum(
         "overrun", body.id, table.work_dice("overrun", flight_dice(ruleset, moving_kit(ruleset, body, table.state)))
@@ -54,6 +60,7 @@ def _spare_models(table: Table, body: Unit) -> int:
     """How many a winner that is still fighting may bring from the back."""
     state = table.state
     fought = body.has(Mark.FOUGHT) and body.has(Mark.WON) and not body.has(Mark.REDRESSED)
+    fought = fought and not carries(table.ruleset, body)
     if not fought or not state.engaged(body) or model_kit(table.ruleset, body, state).has(Trait.SKIRMISHES):
         return 0
     unengaged = state.size(body) - sum(touching(table, body, contact) for contact in state.contacts(body))
@@ -64,10 +71,11 @@ def redress_ranks(table: Table) -> Action:
     state = table.state
     winners = [body for body in state.bodies() if _spare_models(table, body)]
     pursuers = loose_pursuers(table)
+    results = dict.fromkeys(line for unit in state.units.values() for line in unit.text(Mark.SCORE).splitlines())
     lines = [f"{body} may lap round or widen its front." for body in winners]
     lines += [f"{body} pursued: into a fresh enemy, or off the table?" for body in pursuers]
     fought = any(unit.has(Mark.FOUGHT) for unit in state.units.values())
-    table.about("After the fighting" if fought else "Close combat", lines=[*lines, *phase_reminders(table)])
+    table.about("After the fighting" if fought else "Close combat", lines=[*lines, *results, *phase_reminders(table)])
     verbs = [Verb(formations.OFF, formations.off_table, formations.may_leave_table(table) if fought else False)]
     if winners:
         verbs.append(Verb(Option("lap", "lap round"), lambda table: _lap_round(table, winners)))

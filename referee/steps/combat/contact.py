@@ -8,7 +8,7 @@ from referee.state.entries import Blow, Contact, Face
 from referee.state.marks import Mark
 from referee.state.units import Figure, Role, Unit
 from referee.steps.casualties import main_target
-from referee.steps.kits import model_kit, striker_kit
+from referee.steps.kits import carries, model_kit, striker_kit
 from referee.steps.table import Table
 
 Aims = list[tuple[Figure, int]]
@@ -18,7 +18,7 @@ def _line(table: Table, body: Unit, face: Face) -> tuple[int, int]:
     """How many models stand along this face, and the millimetres that each takes up."""
     state = table.state
     kit = model_kit(table.ruleset, body, state)
-    size = body.models if kit.has(Trait.CHARIOT) else max(1, state.size(body) - body.number(Mark.LAPPING))
+    size = body.models if carries(table.ruleset, body) else max(1, state.size(body) - body.number(Mark.LAPPING))
     width = size if kit.has(Trait.SKIRMISHES) and face is Face.FRONT else min(size, body.width)
     return (ceil(size / width), body.base[1]) if face is Face.FLANK else (width, body.base[0])
 
@@ -44,14 +44,36 @@ def touching(table: Table, body: Unit, contact: Contact) -> int:
         length = theirs * their_base // len(_sharing(table, other, each))
         models -= found
         found = models_touching(models=ceil(models / (len(neighbours) - place)), base_mm=base, enemy_mm=length)
+    # The model at the corner already fights to the front.
+    faces = [each.face_of(body.id) for each in table.state.contacts(body)]
+    if contact.face_of(body.id) is Face.FLANK and Face.FRONT in faces and _front_is_full(table, body):
+        found = min(found, _line(table, body, Face.FLANK)[0] - 1)
     lapping = [unit.number(Mark.LAPPING) for unit in (body, enemy) if table.state.contacts(unit)[0] == contact]
     return found + sum(lapping)
 
 
+def _front_is_full(table: Table, body: Unit) -> bool:
+    ahead = [each for each in table.state.contacts(body) if each.face_of(body.id) is Face.FRONT]
+    return sum(touching(table, body, each) for each in ahead) >= _line(table, body, Face.FRONT)[0]
+
+
 def duel_opponent(table: Table, figure: Figure) -> Figure | None:
     """Whom this figure is duelling, even if that one has just been slain."""
-    duel = table.unit(figure.unit).text(Mark.DUEL).split()
-    return Figure.parse(duel[1]) if duel and duel[0] == str(figure) else None
+    duellist = Figure(rider) if (rider := table.unit(figure.unit).rider) else figure
+    duel = table.unit(duellist.unit).text(Mark.DUEL).split()
+    return Figure.parse(duel[1]) if duel and duel[0] == str(duellist) else None
+
+
+def duel_targets(table: Table, figure: Figure) -> list[Figure]:
+    """The other duellist, and any monster that it rides."""
+    if not (opponent := duel_opponent(table, figure)):
+        return []
+    return [opponent, *(Figure(body.id) for body in table.state.bodies() if body.rider == opponent.unit)]
+
+
+def _in_the_duel(table: Table, figure: Figure) -> Figure | None:
+    chosen = _chosen_aims(table, figure, duel_targets(table, figure))
+    return chosen[0][0] if chosen else duel_opponent(table, figure)
 
 
 def notables(table: Table, body: Unit) -> list[Figure]:
@@ -80,25 +102,26 @@ def _notable_aims(table: Table, body: Unit, open_targets: list[Figure]) -> dict[
     state = table.state
     contacts = state.contacts(body)
     one_rank = state.size(body) <= body.width or body.character or not body.troops.models
-    loose = model_kit(table.ruleset, body, state).has(Trait.SKIRMISHES) or model_kit(table.ruleset, body).has(
-        Trait.CHARIOT
-    )
+    loose = model_kit(table.ruleset, body, state).has(Trait.SKIRMISHES) or carries(table.ruleset, body)
     facing = [each for each in contacts if each.face_of(body.id) is Face.FRONT] or contacts * bool(one_rank or loose)
-    usual = next((figure for each in facing for figure in targets(table, table.unit(each.other(body.id)))), None)
     aims = {}
     for figure in notables(table, body):
+        reached = contacts if table.unit(figure.unit).has(Mark.SWAPPED) else facing
+        usual = next((target for each in reached for target in targets(table, table.unit(each.other(body.id)))), None)
         chosen = _chosen_aims(table, figure, open_targets)
         sits_out = table.unit(figure.unit).has(Mark.AIM.of(figure.part, "none"))
-        if target := duel_opponent(table, figure) or (None if sits_out else chosen[0][0] if chosen else usual):
+        if target := _in_the_duel(table, figure) or (None if sits_out else chosen[0][0] if chosen else usual):
             aims[figure] = target
     return aims
 
 
 def _trooper_aims(table: Table, body: Unit, notable_aims: dict[Figure, Figure], open_targets: list[Figure]) -> Aims:
     state = table.state
+    if foe := body.rider and _in_the_duel(table, Figure(body.id)):
+        return [(foe, 1)]
     left = 0 if body.character else body.troops.models
     kit = striker_kit(table.ruleset, body, state, 0).fighting(body.text(Mark.WEAPON))
-    riding = kit.has(Trait.CHARIOT)
+    riding = carries(table.ruleset, body)
     aims: Aims = []
     for contact in sorted(state.contacts(body), key=lambda each: each.face_of(body.id) is not Face.FRONT):
         enemy = table.unit(contact.other(body.id))
@@ -123,6 +146,9 @@ def _trooper_aims(table: Table, body: Unit, notable_aims: dict[Figure, Figure], 
 def blows(table: Table, body: Unit, *, able: int | None = None) -> list[Blow]:
     """Everything that a unit and its characters will strike. `able` caps the unit's own models, as stupidity does."""
     state = table.state
+    # Glancing blows in the sky get no reply.
+    if body.has(Mark.IDLE) or (body.has(Mark.HIGH) and body.side != state.side):
+        return []
     open_targets = [figure for enemy in state.opponents(body) for figure in targets(table, enemy)]
     notable_aims = _notable_aims(table, body, open_targets)
     aims = [(Figure(body.id), *aim) for aim in _trooper_aims(table, body, notable_aims, open_targets)]
@@ -145,13 +171,12 @@ def _with_companions(table: Table, body: Unit, by: Figure, target: Figure, model
     enemy = state.body(table.unit(target.unit)).id
     ahead = any(each.other(body.id) == enemy and each.face_of(body.id) is Face.FRONT for each in state.contacts(body))
     yoked = model_kit(table.ruleset, unit).has(Trait.CHARIOT) and not ahead
-    strikers = [by.part]
-    strikers += [i for i, part in enumerate(unit.parts) if part.attached and not (yoked and part.role is Role.MOUNT)]
-    return [
-        Blow(by=by, striker=i, target=target, enemy=enemy, models=models)
-        for i in strikers
-        if unit.parts[i].stats.get("A")
-    ]
+    planned = [Blow(by=by, striker=by.part, target=target, enemy=enemy, models=models)]
+    for index, part in enumerate(unit.parts):
+        if part.role is Role.CREW or (part.role is Role.MOUNT and not yoked):
+            own = {} if part.attached else {"by": Figure(unit.id, index), "models": part.models}
+            planned.append(planned[0].model_copy(update={"striker": index, **own}))
+    return [blow for blow in planned if blow.models and unit.parts[blow.striker].stats.get("A")]
 
 
 def _impacts(table: Table, body: Unit) -> list[Blow]:

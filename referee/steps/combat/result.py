@@ -2,26 +2,40 @@
 
 from collections.abc import Sequence
 
+from referee.model.dice import Dice
 from referee.model.effects import Roll, Trait, Value
 from referee.model.names import listed
-from referee.rules.combat_result import Fighter, combat_score, overkill, verdict
+from referee.rules.combat_result import Fighter, combat_score, musicians, needs_dice_off, overkill, verdict
 from referee.rules.leadership import Dread, Leader, LeadershipTest, break_test, crumbling_wounds
 from referee.rules.panic import Cause as PanicCause
 from referee.rules.ruling import Ruling
-from referee.state.entries import Boon, Face
+from referee.state.entries import Boon, Contact, Face
 from referee.state.events import Kind, Tone
 from referee.state.game import enemy_of
 from referee.state.marks import Mark, Until
 from referee.state.units import Figure, Unit
 from referee.steps.boons import end_boon
 from referee.steps.casualties import Cause, inflict, main_target
-from referee.steps.kits import model_kit
+from referee.steps.contacts import disengage
+from referee.steps.kits import against, model_kit
 from referee.steps.leadership import Trial, battle_standard_near, take_test
 from referee.steps.owed import alarm_friends, take_flight
 from referee.steps.psychology import menace
+from referee.steps.questions.dice import dice_count
+from referee.steps.questions.question import Asking
+from referee.steps.rolls import Sum, roll_sum
 from referee.steps.table import DONE, Action, Progress, Table
 
 _ROUND_MARKS = (Mark.IN_ROUND, Mark.RANKS, Mark.SUFFERED, Mark.SLAIN_BY, Mark.DUEL_HAD, Mark.DUEL_TAKEN, Mark.AFRAID)
+
+
+def _exposed(table: Table, contact: Contact, victim: str = "") -> bool:
+    """Whether the unit has a flank or rear to be taken in."""
+    state, unit = table.state, table.unit(victim or contact.defender)
+    single_rank = state.size(unit) <= unit.width and len(state.contacts(unit)) == 1 and not victim
+    turned = single_rank and contact.face is Face.REAR and table.unit(contact.attacker).has(Mark.VETERAN)
+    flankless = model_kit(table.ruleset, unit, state).has(Trait.NO_FLANKS)
+    return not flankless and not (turned and table.ruleset.combat.single_rank_turns_about)
 
 
 def _fighter(table: Table, unit: Unit) -> Fighter:
@@ -37,7 +51,8 @@ def _fighter(table: Table, unit: Unit) -> Fighter:
     battle_standard = unit.battle_standard and present
     if unit.host:
         return Fighter(0, battle_standard=battle_standard, bonuses=bonuses)
-    faces = [each.face for each in state.contacts(unit) if each.attacker == unit.id]
+    faces = [each.face for each in state.contacts(unit) if each.attacker == unit.id and _exposed(table, each)]
+    laps = unit.has(Mark.LAPPING) and any(_exposed(table, each, each.other(unit.id)) for each in state.contacts(unit))
     flyers = all(model_kit(table.ruleset, each, state).best(Value.FLIGHT) for each in state.opponents(unit))
     return Fighter(
         state.strength(unit),
@@ -45,8 +60,8 @@ def _fighter(table: Table, unit: Unit) -> Fighter:
         standard=unit.has_standard,
         battle_standard=battle_standard,
         high_ground=unit.has(Mark.HIGH_GROUND) and not (flyers and state.engaged(unit)),
-        flank=Face.FLANK in faces or unit.has(Mark.LAPPING),
-        rear=Face.REAR in faces or unit.has(Mark.LAPPING_REAR),
+        flank=Face.FLANK in faces or laps,
+        rear=Face.REAR in faces or (laps and unit.has(Mark.LAPPING_REAR)),
         musicians=unit.has_musician,
         bonuses=bonuses,
     )
@@ -60,28 +75,16 @@ def _side(table: Table, fighters: list[Unit], side: str) -> list[Fighter]:
         for unit in enemies
     )
     harm_done = Fighter(0, wounds=wounds, overkill=surplus, alive=False)
-    return [harm_done, *(_fighter(table, unit) for unit in fighters if unit.side == side)]
+    own = [_fighter(table, unit) for unit in fighters if unit.side == side]
+    if table.ruleset.buildings.only_wounds_count and any(unit.has(Mark.IN_BUILDING) for unit in fighters):
+        own = [Fighter(0, alive=each.alive) for each in own]
+    return [harm_done, *own]
 
 
-def reckon(table: Table, fighters: list[Unit]) -> None:
+def reckon(table: Table, fighters: list[Unit]) -> Action:
     letters = (table.state.side, enemy_of(table.state.side))
-    sides = (_side(table, fighters, letters[0]), _side(table, fighters, letters[1]))
-    names = [
-        listed(unit.name for unit in fighters if unit.side == side and unit.text(Mark.IN_ROUND) == unit.id)
-        for side in letters
-    ]
-    scores, lines = [], []
-    for index, letter in enumerate(letters):
-        ruling = combat_score(table.ruleset, sides[index], sides[1 - index])
-        scores.append(table.work(f"score-{letter.lower()}", Kind.TOTAL, ruling))
-        working = ", ".join(ruling.reasons) if scores[-1] == ruling.value else "overruled"
-        lines.append(f"{names[index]} scored {scores[-1]}: {working}")
-        table.say(f"{lines[-1]}.")
-    result = verdict((scores[0], scores[1]), sides)
-    winner, margin = result.value
-    wiped_out = not all(any(each.alive for each in side) for side in sides)
-    outcome = "A draw" if winner is None else f"{names[winner]} won" + ("" if wiped_out else f" by {margin}")
-    table.say(f"{outcome} ({', '.join(result.reasons)}).", Tone.DRAMA)
+    glancing = any(unit.has(Mark.HIGH) for unit in fighters)
+    winner, margin, lines = (None, 0, []) if glancing else (yield from _result(table, fighters, letters))
     for unit in fighters:
         table.unmark(unit, *_ROUND_MARKS)
         duel = [Figure.parse(each) for each in unit.text(Mark.DUEL).split()]
@@ -90,15 +93,45 @@ def reckon(table: Table, fighters: list[Unit]) -> None:
         lost = winner is not None and unit.side != letters[winner]
         if lost and unit.alive:
             _calm(table, unit)
-        if unit.alive and not unit.host:
+        if glancing:
+            disengage(table, unit)
+        elif unit.alive and not unit.host:
             table.mark(unit, Mark.SCORE, Until.PHASE, "\n".join(lines))
             _after_round(table, table.unit(unit), won=winner is not None and not lost, beaten_by=margin * lost)
     for letter in letters:
         table.unmark(letter, Mark.STRIKES_FIRST)
+    return None
+
+
+def _result(table: Table, fighters: list[Unit], letters: tuple[str, str]) -> Asking[tuple[int | None, int, list[str]]]:
+    """The winner's place in `letters`, the margin, and each side's score in words."""
+    sides = (_side(table, fighters, letters[0]), _side(table, fighters, letters[1]))
+    bodies = [unit for unit in fighters if unit.text(Mark.IN_ROUND) == unit.id]
+    names = [listed(unit.name for unit in bodies if unit.side == side) for side in letters]
+    totals, lines = [], []
+    for index, letter in enumerate(letters):
+        ruling = combat_score(table.ruleset, sides[index], sides[1 - index])
+        totals.append(table.work(f"score-{letter.lower()}", Kind.TOTAL, ruling))
+        working = ", ".join(ruling.reasons) if totals[-1] == ruling.value else "overruled"
+        lines.append(f"{names[index]} scored {totals[-1]}: {working}")
+        table.say(f"{lines[-1]}.")
+    scores, best = (totals[0], totals[1]), []
+    for letter, name, side in (
+        zip(letters, names, sides, strict=True) if needs_dice_off(table.ruleset, scores, sides) else ()
+    ):
+        dice = musicians(side)
+        text = f"A tie. {name}: roll {dice_count(dice)} for the musicians{', and give the highest' * (dice > 1)}."
+        best.append((yield from roll_sum(table, Sum("musicians", letter, Dice(dice), keep=1, highest=True), text)))
+    result = verdict(scores, sides, (best[0], best[1]) if best else None)
+    winner, margin = result.value
+    wiped_out = not all(any(each.alive for each in side) for side in sides)
+    outcome = "A draw" if winner is None else f"{names[winner]} won" + ("" if wiped_out else f" by {margin}")
+    table.say(f"{outcome} ({', '.join(result.reasons)}).", Tone.DRAMA)
+    return winner, margin, lines
 
 
 def _after_round(table: Table, body: Unit, *, won: bool, beaten_by: int) -> None:
-    if won and not body.has(Mark.VETERAN) and not table.state.engaged(body):
+    if won and not body.has(Mark.VETERAN):
         table.mark(body, Mark.MAY_OVERRUN, Until.PHASE)
     table.unmark(body, Mark.CHARGED, Mark.WON)
     table.mark(body, Mark.VETERAN, Until.COMBAT)
@@ -131,13 +164,20 @@ def break_tests(table: Table) -> Action | Progress:
 def take_break_test(table: Table, body: Unit, margin: int) -> Action:
     ruleset, state = table.ruleset, table.state
     table.about(f"{body.name}: break test", body, *state.opponents(body), lines=body.text(Mark.SCORE).splitlines())
-    table.mark(body, Mark.TESTED.of(Roll.BREAK), Until.PHASE)
+    table.once(body, Mark.TESTED.of(Roll.BREAK), Until.PHASE)
     kit, threat = model_kit(ruleset, body, state), menace(table, body, state.opponents(body))
+    for enemy in state.opponents(body):
+        kit = against(kit, enemy)
     margin = table.work("margin", Kind.COUNT, Ruling(margin, ("lost the round by this much",)))
     if kit.has(Trait.CRUMBLES):
         near = yield from battle_standard_near(table, body, "one wound fewer")
         wounds = table.work("wounds", Kind.COUNT, crumbling_wounds(kit, margin, battle_standard=near))
-        inflict(table, main_target(body), wounds, Cause.CRUMBLING, None, f"{body.name} crumbled.")
+        # The troops crumble first. The owner can share the wounds otherwise with the wound and heal commands.
+        for unit in state.members(body):
+            taken = min(wounds, sum(state.part(figure).wounds_left for figure in unit.figures))
+            if taken or unit.id == body.id:
+                inflict(table, main_target(unit), taken, Cause.CRUMBLING, None, f"{unit.name} crumbled.")
+            wounds -= taken
         return None
     dread = threat.caused if threat.strength > state.strength(body) else Dread.NONE
 
@@ -147,5 +187,6 @@ def take_break_test(table: Table, body: Unit, margin: int) -> Action:
     if not (yield from take_test(table, body, Trial(Roll.BREAK, good="held", bad="broken", make=make))):
         take_flight(table, body, at_once=False)
         table.mark(body, Mark.BROKEN, Until.REMOVED)
+        table.mark(body, Mark.DISGRACED, Until.REMOVED)
         alarm_friends(table, body, PanicCause.FRIENDS_BROKE)
     return None

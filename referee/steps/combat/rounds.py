@@ -4,21 +4,25 @@ import re
 from functools import partial
 
 from referee.model.dice import Dice
+from referee.model.effects import Value
 from referee.model.names import counted, listed
+from referee.rules.blows import impact_hits
 from referee.rules.combat_result import cancels_ranks, rank_bonus
 from referee.rules.ruling import Ruling
-from referee.state.entries import Blow, Face
-from referee.state.events import Kind, Tone
+from referee.state.entries import Blow, Face, Task
+from referee.state.events import Kind, MarkSet, Tone
 from referee.state.game import State, enemy_of
 from referee.state.marks import Mark, Until
 from referee.state.units import Unit
+from referee.steps.attacks import most_wounds
 from referee.steps.casualties import Cause, inflict, main_target, toll
 from referee.steps.combat import adjustments
 from referee.steps.combat.contact import blows, duel_opponent, notables
 from referee.steps.combat.result import reckon
 from referee.steps.combat.strikes import describe, in_order, strike_next
-from referee.steps.kits import model_kit
+from referee.steps.kits import model_kit, striker_kit
 from referee.steps.menus import Verb, menu
+from referee.steps.owed import REGENERATE
 from referee.steps.questions.question import Asking, BadAnswer, Hint, Option, Question, Reading
 from referee.steps.questions.units import one_unit
 from referee.steps.rolls import Sum, roll_sum
@@ -48,9 +52,11 @@ def fight(table: Table) -> Action | Progress:
         name = title(state, [unit for unit in fighters if unit.text(Mark.IN_ROUND) == unit.id])
         if state.all(Blow):
             return strike_next(table, name)
+        if regrowing := [task for task in state.all(Task) if task.kind == REGENERATE]:
+            table.put(regrowing[0], now=True)
+            return AGAIN
         table.about(name, *fighters)
-        reckon(table, fighters)
-        return AGAIN
+        return reckon(table, fighters)
     combats = unfought(state)
     return _line_up(table, combats) if combats else DONE
 
@@ -82,6 +88,7 @@ def _line_up(table: Table, combats: list[list[Unit]]) -> Action:
         verbs.insert(0, Verb(Option("challenge", "challenge", "c"), partial(adjustments.challenge, combat=combat)))
     if combats[1:]:
         verbs.append(Verb(Option("next", "another combat first"), partial(_another, combats=combats[1:])))
+    table.if_skipped += [MarkSet(on=body.id, mark=Mark.FOUGHT, until=Until.TURN) for body in combat]
     answer = yield from menu(table, _totals_question(table, combat), verbs, "fight")
     if answer is not AGAIN:
         yield from _open_round(table, combat, None if isinstance(answer, Progress) else answer)
@@ -113,12 +120,29 @@ def _totals_question(table: Table, combat: list[Unit]) -> Question[list[tuple[Un
             whole = f", or type the wounds caused by {pair[0].name} and by {pair[1].name}, as in =4 2" * simple
             raise BadAnswer(f"Press Enter to fight{whole}.")
         wounds = [(pair[0], pair[1], int(totals[1])), (pair[1], pair[0], int(totals[2]))]
+        for by, victim, count in wounds:
+            if count > (most := _most_wounds(table, by, victim)):
+                raise BadAnswer(
+                    f"{by.name} can cause {counted(most, 'wound')} at most. The first number is for {pair[0].name}."
+                )
         return Reading(wounds, "; ".join(toll(table, main_target(victim), count) for _, victim, count in wounds))
 
     hints = (Hint("=4 2", f"just the wounds: 4 by {pair[0].name}, 2 back"),) * simple
     return Question(
         id=f"line-up:{combat[0].id}", text=f"{table.scene.title}: is the line-up right?", read=read, hints=hints
     )
+
+
+def _most_wounds(table: Table, by: Unit, victim: Unit) -> int:
+    """If every model of the unit reached the enemy, since the players may have judged contact for themselves."""
+    ruleset, state, total = table.ruleset, table.state, 0
+    for unit in state.members(by):
+        impact = impact_hits(ruleset, model_kit(ruleset, unit, state))
+        for index, part in enumerate(unit.parts):
+            kit = striker_kit(ruleset, unit, state, index).fighting(unit.text(Mark.WEAPON))
+            hits = kit.stat(Value.A).value * part.models * (unit.models if part.attached else 1)
+            total += most_wounds(table, hits + (impact.value.highest if impact else 0), kit, main_target(victim))
+    return total
 
 
 def _open_round(table: Table, combat: list[Unit], totals: list[tuple[Unit, Unit, int]] | None) -> Action:
@@ -129,6 +153,8 @@ def _open_round(table: Table, combat: list[Unit], totals: list[tuple[Unit, Unit,
     for body in combat:
         ranks = table.work(f"ranks-{body.id.lower()}", Kind.COUNT, _ranks(table, body))
         table.mark(body, Mark.RANKS, Until.PHASE, ranks)
+        if table.ruleset.combat.ranks_stay_lost and (flankers := _flankers(table, body)):
+            table.mark(body, Mark.FLANKED, Until.COMBAT, flankers)
         table.mark(body, Mark.FOUGHT, Until.TURN)
         for unit in table.state.members(body):
             table.mark(unit, Mark.IN_ROUND, Until.PHASE, body.id)
@@ -157,17 +183,22 @@ def _willing_blows(table: Table, body: Unit) -> Asking[list[Blow]]:
             able += (yield from roll_sum(table, Sum("stupid-model", unit.id, Dice(1), need=need), text)) >= need
         table.say(f"{unit.name}: stupid, so {able} of {counted(models, 'model')} will fight.")
         planned = blows(table, body, able=able) if unit.id == body.id else planned
-        idle += [unit.id] * (not able)
+        idle += [unit.id, unit.rider] * (not able)
     return [blow for blow in planned if blow.impact or blow.by.unit not in idle]
 
 
-def _ranks(table: Table, body: Unit) -> Ruling[int]:
+def _flankers(table: Table, body: Unit) -> str:
+    """The enemies that cancel its ranks."""
     ruleset, state = table.ruleset, table.state
     flankers = (table.unit(each.attacker) for each in state.contacts(body) if each.face_of(body.id) is not Face.FRONT)
-    strong = [
-        each.name for each in flankers if cancels_ranks(ruleset, model_kit(ruleset, each, state), state.strength(each))
-    ]
-    kit, lapping = model_kit(ruleset, body, state), body.number(Mark.LAPPING)
+    strong = (
+        each for each in flankers if cancels_ranks(ruleset, model_kit(ruleset, each, state), state.strength(each))
+    )
+    return listed(each.name for each in strong) or body.text(Mark.FLANKED)
+
+
+def _ranks(table: Table, body: Unit) -> Ruling[int]:
+    kit, size, lapping = model_kit(table.ruleset, body, table.state), table.state.size(body), body.number(Mark.LAPPING)
     return rank_bonus(
-        ruleset, kit, models=state.size(body), width=body.width, lapping=lapping, flanked_by=listed(strong)
+        table.ruleset, kit, models=size, width=body.width, lapping=lapping, flanked_by=_flankers(table, body)
     )

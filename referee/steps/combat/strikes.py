@@ -10,17 +10,19 @@ from referee.rules.kit import Kit
 from referee.rules.ruling import Ruling
 from referee.rules.wounds import poisons
 from referee.state.entries import Blow
-from referee.state.events import Kind, Tone
+from referee.state.events import Dropped, Kind, Tone
 from referee.state.game import enemy_of
 from referee.state.marks import Mark, Until
-from referee.state.units import Figure
-from referee.steps.attacks import Attack, Harm, could_wound, defender_kit, most_wounds, resolve_hits, size_up
-from referee.steps.casualties import Cause, inflict, main_target, toll
-from referee.steps.combat.contact import duel_opponent
+from referee.state.units import Figure, Role
+from referee.steps.attacks import Attack, Harm, could_wound, defender_kit, size_up
+from referee.steps.casualties import Cause, main_target
+from referee.steps.combat.contact import duel_targets
+from referee.steps.elite import roll_to_hit
+from referee.steps.hits import Landed, as_given, land_hits, settle, taking_wounds
 from referee.steps.kits import against, model_kit, striker_kit
 from referee.steps.questions.choices import choice
 from referee.steps.questions.question import Asking, Option
-from referee.steps.rolls import Handful, Scores, Sum, roll_handful, roll_sum
+from referee.steps.rolls import Handful, Scores, Sum, roll_sum
 from referee.steps.table import Action, ResultGiven, Table
 
 _ROLL_OFF = Option("r", "roll off for us")
@@ -52,6 +54,7 @@ class Group:
         numbers = (kit.stat(Value.S).value, kit.total(Value.WOUND), kit.total(Value.PIERCE), kit.damage)
         traits = [bool(kit.has(trait)) for trait in (Trait.POISON, Trait.KILLING_BLOW, Trait.NO_ARMOUR_SAVE)]
         rerolls = [bool(kit.rerolls(roll)) for roll in (Roll.HIT, Roll.WOUND)]
+        traits.append(bool(kit.has(Trait.FLAMING)))
         return (self.blow.by.unit, self.target, self.blow.impact, self.hit.value, numbers, traits, rerolls)
 
 
@@ -78,21 +81,22 @@ def _group(table: Table, blow: Blow) -> Group | None:
     if not state.part(target).models and not target.part and victim.alive and not victim.has(Mark.DUEL):
         target = main_target(victim)
     # Blows at a slain duellist still count, for overkill.
-    standing = (victim.alive and state.part(target).models) or duel_opponent(table, blow.by) == target
+    standing = (victim.alive and state.part(target).models) or target in duel_targets(table, blow.by)
     if not standing or not (models := _still_striking(table, blow)):
         return None
     part = unit.parts[blow.striker]
     kit = against(striker_kit(ruleset, unit, state, blow.striker).fighting(unit.text(Mark.WEAPON)), victim)
-    name = state.name(Figure(unit.id, blow.striker)) if not part.attached else f"{part.name} ({unit.name})"
+    companion = part.role in (Role.MOUNT, Role.CREW)
+    name = f"{part.name} ({unit.name})" if companion else state.name(Figure(unit.id, blow.striker))
     if blow.impact:
         kit = replace(kit, held=(), weapon=None)
         order = Ruling(rules.StrikeOrder(rules.Tempo.IMPACT, 0, 0), ("impact",))
         return Group((blow,), unit.name, kit, target, Ruling(models, ()), Ruling(1, ()), order)
     models *= part.models if part.attached else 1
     each, lost = kit.stat(Value.A), blow.models - _still_striking(table, blow)
-    who = part.name if models == 1 or part.attached else counted(models, "model")
+    who = part.name if models == 1 or companion else counted(models, "model")
     how = ", ".join([*each.reasons[1:], *[f"{lost} slain first"] * bool(lost)])
-    reason = f"{f'{models} ' * (part.attached and models > 1)}{who} with {each.value}" + f" ({how})" * bool(how)
+    reason = f"{f'{models} ' * (companion and models > 1)}{who} with {each.value}" + f" ({how})" * bool(how)
     skill = defender_kit(table, target, kit).stat(Value.WS).value
     hit = rules.hit_need(ruleset, kit, skill, hampered_by=_hampered(table, blow))
     order = rules.strike_order(ruleset, kit, charge=state.body(unit).number(Mark.CHARGED))
@@ -158,21 +162,21 @@ def strike_next(table: Table, title: str) -> Action:
     waiting = dict.fromkeys(each.name for each in groups[1:] if each.name != group.name)
     later = [f"Still to strike: {listed(waiting)}."] if waiting else []
     table.about(f"{group.name} → {state.name(target)}", by, table.unit(target.unit), lines=later)
+    table.if_skipped += [Dropped(key=blow.key) for blow in group.blows]
     try:
-        harm = yield from (_impact if group.blow.impact else _attacks)(table, group)
+        landed, opening = yield from (_impact if group.blow.impact else _attacks)(table, group)
     except ResultGiven as given:
-        harm = Harm(given.wounds, f"{group.name} struck.")
+        landed, opening = as_given(target, given, group.kit), f"{group.name} struck."
     table.drop(*group.blows)
-    if duel_opponent(table, group.blow.by) == target and not group.blow.impact:
-        victim = table.unit(target.unit)
+    if target in duel_targets(table, group.blow.by) and not group.blow.impact:
+        victim, (_, harm) = table.unit(target.unit), landed[0]
         if not victim.has(Mark.DUEL_HAD):
             table.mark(victim, Mark.DUEL_HAD, Until.PHASE, state.part(target).wounds_left)
         table.tally(victim, Mark.DUEL_TAKEN, Until.PHASE, harm.wounds)
         if not state.part(target).models:
-            table.say(f"{harm.story} {counted(harm.wounds, 'wound')} of overkill.")
+            table.say(" ".join(filter(None, [opening, harm.story, f"{counted(harm.wounds, 'wound')} of overkill."])))
             return None
-    inflict(table, target, harm.wounds, Cause.COMBAT, by, harm.story)
-    return None
+    return (yield from settle(table, landed, Cause.COMBAT, by, opening))
 
 
 def _ties(table: Table, group: Group) -> bool:
@@ -200,32 +204,29 @@ def _roll_off(table: Table) -> Action:
     return None
 
 
-def _attacks(table: Table, group: Group) -> Asking[Harm]:
+def _attacks(table: Table, group: Group) -> Asking[tuple[Landed, str]]:
     kit, target, by = group.kit, group.target, group.blow.by.unit
     count = table.work("attacks", Kind.COUNT, group.attacks)
     need = table.work("hit", Kind.NEED, group.hit)
     prospect = size_up(table, Attack(by, group.name, kit, kit.stat(Value.S)), target)
     opening = f"{group.name}: {counted(count, 'attack')}"
-    if need is None or need > 6 or not could_wound(prospect):
-        return Harm(0, f"{opening}, none able to wound.")
+    softer_parts = table.ruleset.unit_type(table.unit(target.unit).type)[1].melee_table
+    if need is None or need > 6 or not (could_wound(prospect) or softer_parts):
+        return [(target, Harm(0, ""))], f"{opening}, none able to wound."
     poison = "poison" if poisons(kit, prospect.defender, need) and need > 1 else ""
     roll = Handful("hit", by, group.name, count, need, "hit", "to hit", reroll=kit.rerolls(Roll.HIT), sixes=poison)
-    with table.taking_results(most_wounds(table, count, kit, target), lambda wounds: toll(table, target, wounds)):
-        hits = yield from roll_handful(table, roll)
-        harm = yield from resolve_hits(table, prospect, hits)
-    return Harm(harm.wounds, f"{opening}, {need}+ to hit: {hits.successes}. {harm.story}".strip())
+    with taking_wounds(table, target, count, kit):
+        hits = yield from roll_to_hit(table, roll)
+        return (yield from land_hits(table, prospect, hits)), f"{opening}, {need}+ to hit: {hits.successes}."
 
 
-def _impact(table: Table, group: Group) -> Asking[Harm]:
+def _impact(table: Table, group: Group) -> Asking[tuple[Landed, str]]:
     unit, target = table.unit(group.blow.by.unit), group.target
     each = rules.impact_hits(table.ruleset, model_kit(table.ruleset, unit, table.state)) or Ruling(Dice(0), ())
     chariots = group.attacks.value
     together = Dice(each.value.count * chariots, each.value.sides, each.value.plus * chariots)
     dice = table.work_dice("hits", Ruling(together, each.reasons))
     prospect = size_up(table, Attack(unit.id, unit.name, group.kit, group.kit.stat(Value.S)), target)
-    with table.taking_results(
-        most_wounds(table, dice.highest, group.kit, target), lambda wounds: toll(table, target, wounds)
-    ):
+    with taking_wounds(table, target, dice.highest, group.kit):
         count = yield from roll_sum(table, Sum("hits", unit.id, dice), f"{unit.name}: roll {dice} for impact hits.")
-        harm = yield from resolve_hits(table, prospect, Scores(count))
-    return Harm(harm.wounds, f"{unit.name}: {counted(count, 'impact hit')}. {harm.story}".strip())
+        return (yield from land_hits(table, prospect, Scores(count))), f"{unit.name}: {counted(count, 'impact hit')}."

@@ -1,6 +1,6 @@
 """Every command that changes the game by hand."""
 
-from referee.steps import formations, setup
+from referee.steps import formations, setup, terrain
 from referee.steps.commands import flow, improvising, strength, units
 from referee.steps.commands.command import Command
 
@@ -26,15 +26,18 @@ _ALL = (
     Command("leave", "leave a9", "a character leaves its unit", formations.leave),
     Command("width", "width a1 6", "change a frontage", formations.change_width),
     Command("off", "off b2", "a unit left the table", formations.off_table),
+    Command("building", "building a1", "a unit enters or leaves a building", terrain.enter_building),
+    Command("collapse", "collapse a1", "the building round a unit falls", terrain.bring_down),
+    Command("form", "form a1", "change between ranks and loose order", terrain.change_formation),
     Command("engage", "engage a1 2 f", "put a unit in combat, as a charger", units.engage_units),
     Command("disengage", "disengage a1", "take a unit out of combat", units.part_units),
     Command("capture", "capture a1 2", "a1 takes enemy 2's standard", units.capture),
-    Command("dice", "dice power 5", "correct the power or dispel dice", flow.magic_dice),
+    Command("dice", "dice power 5", "correct the power or dispel dice, or cards", flow.magic_dice),
     Command("vp", "vp a 100 the relic", "victory points, plus or minus", flow.victory_points),
     Command("turns", "turns 5", "change the game's length", setup.game_length),
     Command("late", "late shooting", "play a missed phase now, then come back", flow.late),
-    Command("restart", "restart", "begin the open action again", flow.restart),
-    Command("skip", "skip", "skip the open test or step", flow.skip),
+    Command("restart", "restart", "back out of the open action, or begin it again", flow.restart),
+    Command("skip", "skip", "skip the open test, combat or step", flow.skip),
     Command("end", "end", "end the game now, and score it", flow.end),
     Command("concede", "concede b", "a side gives up", flow.concede),
 )

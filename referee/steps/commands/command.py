@@ -43,6 +43,12 @@ def any_side(table: Table) -> Question[str]:
 def phase_cause(table: Table, victim: Unit) -> Cause:
     """What wounds dealt by hand count as, so that they cause the panic or the combat score that they would."""
     steps = next((phase.steps for phase in table.ruleset.phases if phase.name == table.state.playing), ())
-    if victim.has(Mark.IN_ROUND):
+    if victim.has(Mark.IN_ROUND) or ("fight" in steps and table.state.engaged(victim)):
         return Cause.COMBAT
-    return Cause.SHOOTING if "shoot" in steps else Cause.MAGIC if "cast-spells" in steps else Cause.OTHER
+    return (
+        Cause.SHOOTING
+        if "shoot" in steps
+        else Cause.MAGIC
+        if {"cast-spells", "cast-with-cards"} & {*steps}
+        else Cause.OTHER
+    )

@@ -33,17 +33,19 @@ def restart(table: Table) -> Action:
 
 
 def skip(table: Table) -> Action:
-    """Drops the owed test, or the round's remaining blows, or else what is left of the step."""
+    """Drops the owed test, or whatever the open action concerns, or else what is left of the step."""
     state, action = table.state, table.moment.action_start.event
     if state.phase == ENDING and (state.over or state.step + 1 >= len(table.ruleset.ending)):
         raise BadAnswer("There is nothing left to skip.")
     if isinstance(action, ActionBegan) and action.task in state.entries:
         table.drop(state.entries[str(action.task)])
+    elif table.if_skipped:
+        table.emit(*table.if_skipped)
     elif state.all(Blow):
         table.drop(*state.all(Blow))
     else:
         table.emit(Detoured(detour=state.detour, step=state.step + 1))
-    table.say("By hand: a step was skipped.", Tone.BY_HAND)
+    table.say(f"By hand: skipped {table.scene.title or 'a step'}.", Tone.BY_HAND)
     yield from ()
     return DONE
 
@@ -56,8 +58,10 @@ def magic_dice(table: Table) -> Action:
     if not state.sides[side].has(pool):
         raise BadAnswer("There are no magic dice yet this turn.")
     dice = yield from table.ask(number("dice", "How many are left?", 0, 100))
-    table.mark(side, pool, Until.TURN, dice)
-    table.say(f"By hand: {pool} dice {dice} (was {state.sides[side].number(pool)}).", Tone.BY_HAND)
+    # What the open action has already spent will be spent again when it is replayed.
+    shown = table.shown.sides[side].number(pool)
+    table.mark(side, pool, Until.TURN, dice + state.sides[side].number(pool) - shown)
+    table.say(f"By hand: {pool} {dice} (was {shown}).", Tone.BY_HAND)
     return None
 
 

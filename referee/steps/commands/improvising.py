@@ -101,7 +101,13 @@ def hits(table: Table) -> Action:
     }
     reason = (does.effect.reminder if does.effect else "") or "hits by hand"
     table.put(
-        Task(kind=HITS, subject=target.id, reason=reason, details=details | {"cause": phase_cause(table, target)})
+        Task(
+            kind=HITS,
+            subject=target.id,
+            serial=table.moment.length,
+            reason=reason,
+            details=details | {"cause": phase_cause(table, target)},
+        )
     )
     return None
 
@@ -115,7 +121,7 @@ def test(table: Table) -> Action:
         details["margin"] = yield from table.ask(
             number("margin", "Lost by how much?", 0, 100, default=0, echo=lambda n: f"lost by {n}")
         )
-    table.put(Task(kind=TEST, subject=unit.id, reason="called for", details=details))
+    table.put(Task(kind=TEST, subject=unit.id, serial=table.moment.length, reason="called for", details=details))
     return None
 
 

@@ -1,6 +1,8 @@
 """Commands that change how many models there are: losses, healing, and adding, splitting and removing units."""
 
 import json
+from collections.abc import Iterator
+from itertools import count
 
 from referee.files.armies import read_unit
 from referee.model.army import MOST_MODELS, UnitEntry
@@ -10,16 +12,16 @@ from referee.model.ruleset import UnitType
 from referee.state.events import Tone, UnitAdded
 from referee.state.marks import Mark
 from referee.state.units import Figure, Role, Unit
-from referee.steps.casualties import Cause, inflict, lose, set_strength, share_marks, take_off_table, toll
+from referee.steps.casualties import Cause, inflict, lose, restore, set_strength, share_marks, take_off_table, toll
 from referee.steps.commands.command import any_side, any_unit, phase_cause
-from referee.steps.muster import muster_unit
+from referee.steps.muster import muster_entry
 from referee.steps.questions.choices import number, whole_number
 from referee.steps.questions.question import BadAnswer, Question, Reading
 from referee.steps.questions.units import one_figure
 from referee.steps.table import Action, Table
 
 
-def _restore(table: Table, unit: Unit) -> None:
+def _recall(table: Table, unit: Unit) -> None:
     """A unit that is given models again is back in the game."""
     if unit.fled or not unit.models:
         table.change(unit, fled=False)
@@ -32,12 +34,14 @@ def set_models(table: Table) -> Action:
         number("models", "How many models has it?", 0, MOST_MODELS, echo=lambda n: counted(n, "model"))
     )
     if models:
-        _restore(table, unit)
-    has_champion = bool(unit.champion) and models > 0
+        _recall(table, unit)
+    # A fallen champion comes back before the unit grows beyond its starting size.
+    champions = [Figure(unit.id, index) for index, part in enumerate(unit.parts) if part.role is Role.CHAMPION]
+    has_champion = bool(champions) and models > 0 and (bool(unit.champion) or models > unit.troops.started)
     troops = models - has_champion
     set_strength(table, Figure(unit.id), troops, unit.troops.wounds * bool(troops), Cause.EDIT)
-    if unit.champion and not has_champion:
-        set_strength(table, unit.champion, 0, 0, Cause.EDIT)
+    for champion in champions:
+        set_strength(table, champion, int(has_champion), table.state.part(champion).wounds * has_champion, Cause.EDIT)
     if troops > unit.troops.started:
         grown = table.unit(unit)
         table.change(unit, parts=(grown.troops.model_copy(update={"started": troops}), *grown.parts[1:]))
@@ -63,7 +67,7 @@ def wound(table: Table) -> Action:
     wounds = yield from table.ask(
         number("wounds", "How many wounds?", 1, 10_000, default=1, echo=lambda n: toll(table, target, n))
     )
-    inflict(table, target, wounds, phase_cause(table, table.unit(target.unit)), None, "By hand:")
+    inflict(table, target, wounds, phase_cause(table, table.unit(target.unit)), None, "By hand:", lasting=wounds)
     return None
 
 
@@ -75,15 +79,15 @@ def heal(table: Table) -> Action:
     wounds = yield from table.ask(
         number("wounds", "How many wounds?", 1, missing, default=1, echo=lambda n: counted(n, "wound"))
     )
-    _restore(table, table.unit(target.unit))
-    models = -(-(part.wounds_left + wounds) // part.wounds_each)
-    set_strength(table, target, models, models * part.wounds_each - part.wounds_left - wounds, Cause.OTHER)
+    _recall(table, table.unit(target.unit))
+    restore(table, target, wounds)
     table.say(f"By hand: {name} regained {counted(wounds, 'wound')}.", Tone.BY_HAND)
     return None
 
 
-def _next_id(table: Table, side: str) -> str:
-    return f"{side}{1 + max(int(unit.numeral) for unit in table.state.units.values() if unit.side == side)}"
+def _unused_ids(table: Table, side: str) -> Iterator[str]:
+    last = max(int(unit.numeral) for unit in table.state.units.values() if unit.side == side)
+    return (f"{side}{numeral}" for numeral in count(last + 1))
 
 
 def _read_entry(table: Table, text: str) -> UnitEntry:
@@ -120,9 +124,10 @@ def add(table: Table) -> Action:
         return Reading(entry, f"{entry.name}, {counted(entry.models, 'model')}, {entry.points:g} points")
 
     entry = yield from table.ask(Question(id="entry", text="What unit?", read=read))
-    unit = muster_unit(table.ruleset, entry, _next_id(table, side))
-    table.emit(UnitAdded(unit=unit))
-    table.say(f"By hand: {unit} joined the battle, with {counted(unit.models, 'model')}.", Tone.BY_HAND)
+    ids = _unused_ids(table, side)
+    for unit in muster_entry(table.ruleset, entry, next(ids), ids):
+        table.emit(UnitAdded(unit=unit))
+        table.say(f"By hand: {unit} joined the battle, with {counted(unit.models, 'model')}.", Tone.BY_HAND)
     return None
 
 
@@ -140,10 +145,18 @@ def split(table: Table) -> Action:
     parts = (leaving, *(part for part in unit.parts if part.role in (Role.CREW, Role.MOUNT)))
     plain = dict.fromkeys(("standard", "musician", "general", "battle_standard"), False)
     kept = {name: fact for name, fact in unit.marks.items() if name == Mark.CALMED or name.startswith(f"{Mark.KIND}:")}
-    changes = {"id": _next_id(table, unit.side), "parts": parts, "points": points, "width": min(models, unit.width)}
-    offshoot = unit.model_copy(update={**changes, **plain, "marks": kept, "trophies": (), "spells": (), "wizard": 0})
+    changes = {
+        "id": next(_unused_ids(table, unit.side)),
+        "parts": parts,
+        "points": points,
+        "width": min(models, unit.width),
+    }
+    offshoot = unit.model_copy(
+        update={**changes, **plain, "marks": kept, "trophies": (), "spells": (), "wizard": 0, "entry": None}
+    )
     table.emit(UnitAdded(unit=offshoot))
     share_marks(table, unit, offshoot)
+    table.unmark(offshoot, Mark.BEATEN, Mark.WON, Mark.CHARGED, Mark.LOST)
     table.change(unit, parts=(staying, *unit.parts[1:]), points=unit.points - points)
     table.say(f"By hand: {counted(models, 'model')} of {unit.name} split off as {offshoot.id}.", Tone.BY_HAND)
     return None

@@ -5,8 +5,7 @@ from referee.state.entries import Blow
 from referee.state.events import Tone
 from referee.state.game import enemy_of
 from referee.state.marks import Mark, Until
-from referee.state.units import Part, Unit
-from referee.steps.casualties import capture_standards
+from referee.state.units import Part, Role, Unit
 from referee.steps.commands.command import any_unit
 from referee.steps.contacts import disengage, engage
 from referee.steps.kits import listed_names
@@ -14,6 +13,7 @@ from referee.steps.questions.approach import charge_target
 from referee.steps.questions.choices import choice, number, words, yes_no
 from referee.steps.questions.question import Asking, BadAnswer, Option
 from referee.steps.questions.units import one_unit
+from referee.steps.standards import capture_standards
 from referee.steps.table import Action, Table
 
 _NUMBERS = {"points": (0, 100_000), "armour": (0, 7), "ward": (2, 7), "wizard": (0, 4), "unit-strength": (0, 100)}
@@ -64,10 +64,12 @@ def _shown(value: object) -> str:
 
 def _holders(unit: Unit, stat: str) -> list[int]:
     """The parts that a stat is changed on: the troops with their champion, or else whichever part supplies it."""
-    mounts = [index for index, part in enumerate(unit.parts) if part.attached and stat in part.stats]
+    mounts = [
+        index for index, part in enumerate(unit.parts) if part.role in (Role.CREW, Role.MOUNT) and stat in part.stats
+    ]
     if mounts and (stat == "M" or stat not in unit.troops.stats):
         return mounts[-1:] if stat == "M" else mounts[:1]
-    return [index for index, part in enumerate(unit.parts) if not part.attached]
+    return [index for index, part in enumerate(unit.parts) if part.role in (Role.TROOPS, Role.CHAMPION)]
 
 
 def _set_stat(table: Table, unit: Unit, parts: list[int], stat: str) -> Asking[tuple[object, object]]:
@@ -114,7 +116,10 @@ def _set_field(table: Table, unit: Unit, what: str) -> Asking[tuple[object, obje
 def give(table: Table) -> Action:
     unit = yield from table.ask(any_unit(table))
     name = yield from table.ask(words("gear", "Which piece of equipment, or rule?"))
-    parts = (part if part.attached else part.model_copy(update={"rules": (*part.rules, name)}) for part in unit.parts)
+    parts = (
+        part if part.role in (Role.CREW, Role.MOUNT) else part.model_copy(update={"rules": (*part.rules, name)})
+        for part in unit.parts
+    )
     table.change(unit, parts=tuple(parts))
     known = table.ruleset.find(name, unit.items)
     table.say(f"By hand: {unit.name} gained {name}{'' if known else ', as a reminder'}.", Tone.BY_HAND)

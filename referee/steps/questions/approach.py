@@ -61,8 +61,8 @@ def approach(id: str, text: str, ruleset: Ruleset, charger: Kit, reach: float) -
         echo = f"{', '.join(cost.reasons)}: {'in reach' if arrives.value else 'out of reach'}"
         return Reading(Approach(Ruling(arrives.value, (*cost.reasons[1:], *arrives.reasons)), distance), echo)
 
-    ground = (Hint(f"7 {terrains[0]} 3", "if three of seven inches are"),) if terrains else ()
-    hints = (*tape.hints, *ground, Hint("7 wall", "over an obstacle"))
+    ground = (Hint(f"7 {terrains[0]} 3", f"with 3 inches of {terrains[0]} ground"),) if terrains else ()
+    hints = (*tape.hints, *ground, Hint("7 wall", "with an obstacle"))
     suggestions = (f"{reach * 0.75:g}", *tape.suggestions)
     return Question(id=id, text=text, read=read, hints=hints, suggestions=suggestions)
 

@@ -22,6 +22,8 @@ def choice(id: str, text: str, options: Sequence[Option], *, default: Option | N
     def read(answer: str) -> Reading[Option]:
         word, rest = first_word(answer)
         for option in options:
+            if answer.casefold() == option.meaning.casefold():
+                return Reading(option, option.meaning)
             if option.matches(word):
                 return Reading(option, option.meaning, rest)
         raise BadAnswer(f"Type {listed((option.short or option.word for option in options), 'or')}.")

@@ -26,8 +26,8 @@ def dice_count(count: int) -> str:
 
 def read_faces(answer: str, sides: int = 6) -> tuple[int, ...] | None:
     """The faces in `d 3 4`, `d34` or `3 4`; None if the answer is not faces at all."""
-    marked = re.fullmatch(r"d[\s,]*([0-9][0-9\s,]*)", answer, re.IGNORECASE)
-    if not marked and not re.fullmatch(r"[0-9]+(?:[\s,]+[0-9]+)+", answer):
+    marked = re.fullmatch(r"d[\s,]*([0-9][0-9\s,+]*)", answer, re.IGNORECASE)
+    if not marked and not re.fullmatch(r"[0-9]+(?:[\s,+]+[0-9]+)+", answer):
         return None
     one_face = r"[0-9]" if marked and sides < 10 else r"[0-9]{1,6}"
     faces = tuple(int(face) for face in re.findall(one_face, answer))
@@ -117,7 +117,7 @@ def magic_dice(
         elif faces := read_faces(answer):
             thrown = Thrown(faces=faces, dice=len(faces))
         elif (value := whole_number(answer)) is not None and 1 <= value <= most * 6:
-            return Reading(Thrown(value), f"total {value}, with no double 1 or 6: {means(Thrown(value))}")
+            return Reading(Thrown(value), f"total {value}: {means(Thrown(value))}, unless a double decides it")
         else:
             raise BadAnswer(f"Type d and the faces, as in d345; or r and how many dice to roll, up to {most}.")
         if not 1 <= thrown.dice <= most:

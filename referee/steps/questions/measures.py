@@ -57,5 +57,5 @@ def measure(id: str, text: str, limit: float, *, near: str, far: str) -> Questio
         inside = within(found[0], limit)
         return Reading(Measure(inside, found[0]), f"{inches(found[0])}: {near if inside else far}", found[1])
 
-    hints = (Hint("7.5", "inches"), Hint("y", near), Hint("n", far))
+    hints = (Hint("7.5", "or any distance"), Hint("y", near), Hint("n", far))
     return Question(id=id, text=text, read=read, hints=hints, suggestions=("y", "n"))

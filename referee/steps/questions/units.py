@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from referee.model.names import listed
 from referee.state.game import State
-from referee.state.units import Figure, Role, Unit
+from referee.state.units import Figure, Unit
 from referee.steps.questions.question import BadAnswer, Hint, Question, Reading, first_word
 
 _NUMBERED = re.compile(r"([ab]?)0*([0-9]{1,4})", re.IGNORECASE)
+_MOST_NAMED = 8
 
 
 def call(unit: Unit, among: Sequence[Unit]) -> str:
@@ -34,7 +35,7 @@ def find_unit(word: str, among: Sequence[Unit]) -> Unit:
     if numbered := _NUMBERED.fullmatch(word):
         found = [unit for unit in among if unit.numeral == numbered[2] and numbered[1].upper() in ("", unit.side)]
     else:
-        start = word.casefold()
+        start = word.casefold().removesuffix("s")
         named = (unit for unit in among if any(each.startswith(start) for each in unit.name.casefold().split()))
         found = list(named) if len(start) > 2 else []
     if len(found) == 1:
@@ -43,7 +44,8 @@ def find_unit(word: str, among: Sequence[Unit]) -> Unit:
         raise BadAnswer(f"Which one? Type {listed((f'{unit.id.lower()} for {unit.name}' for unit in found), 'or')}.")
     if not among:
         raise BadAnswer("No unit can be meant here.")
-    raise BadAnswer(f"{word} is not one of the units here: {ranges([call(unit, among) for unit in among])}.")
+    what = "one of the units here" if numbered else "a command (type help), nor one of the units here"
+    raise BadAnswer(f"{word} is not {what}: {ranges([call(unit, among) for unit in among])}.")
 
 
 def one_unit(
@@ -99,27 +101,41 @@ def _unfold(answer: str) -> list[str]:
     return words or [answer]
 
 
-def one_figure(id: str, text: str, state: State, among: Sequence[Figure]) -> Question[Figure]:
-    """A unit or, with `c` after its number, its champion."""
+def one_figure(
+    id: str, text: str, state: State, among: Sequence[Figure], *, by_letter: Sequence[Figure] = ()
+) -> Question[Figure]:
+    """A unit or, with a letter after its number, a part of it: `c` for champion or crew, `m` for machine or mount."""
     units = [state.units[name] for name in dict.fromkeys(figure.unit for figure in among)]
 
-    def is_champion(figure: Figure) -> bool:
-        return state.part(figure).role is Role.CHAMPION
+    def suffix(figure: Figure) -> str:
+        return state.part(figure).role[0] * bool(figure.part)
 
     def typed(figure: Figure) -> str:
-        return call(state.units[figure.unit], units) + "c" * is_champion(figure)
+        return call(state.units[figure.unit], units) + suffix(figure)
 
     def read(answer: str) -> Reading[Figure]:
         word, rest = first_word(answer)
-        champion = bool(re.fullmatch(r"[ab]?[0-9]+c", word, re.IGNORECASE))
-        unit = find_unit(word[:-1] if champion else word, units)
-        own = [figure for figure in among if figure.unit == unit.id and (is_champion(figure) or not champion)]
+        marked = re.fullmatch(r"([ab]?[0-9]+)([cm])", word.lower())
+        name, wanted = marked.groups() if marked else (word, "")
+        unit = name.upper() if any(each.unit == name.upper() for each in by_letter) else find_unit(name, units).id
+        own = [figure for figure in (*among, *by_letter) if figure.unit == unit and wanted in ("", suffix(figure))]
         if not own:
             raise BadAnswer(f"Type {listed(map(typed, among), 'or')}.")
         return Reading(own[0], state.name(own[0]), rest)
 
     hints = tuple(Hint(typed(figure), state.name(figure)) for figure in among)
+    if len(hints) > _MOST_NAMED:
+        examples = {suffix(figure): hint for figure, hint in zip(among, hints, strict=True) if figure.part}
+        hints = (Hint(ranges([call(unit, units) for unit in units]), "a unit"), *examples.values())
     return Question(id=id, text=text, read=read, hints=hints, suggestions=tuple(map(typed, among)))
+
+
+def unit_and_target(pick: Question[Unit], targets: Sequence[Unit], more: str = "") -> Question[Unit]:
+    """Shows that the target can follow on the same line."""
+    if not pick.suggestions or not targets:
+        return pick
+    own, enemy = pick.suggestions[0], targets[-1].numeral
+    return replace(pick, hints=(*pick.hints, Hint(f"{own} {enemy}", f"your {own} at their {enemy}{more}")))
 
 
 def the_unit(id: str, text: str, among: Sequence[Unit]) -> Question[Unit]:

@@ -1,0 +1,49 @@
+"""Writing the armies of a finished game out again, with the elite status that their units have earned."""
+
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+from pydantic import ValidationError
+
+from referee.files.places import file_stem, unused
+from referee.game.journal import Header, create
+from referee.model.errors import RefereeError
+from referee.model.names import listed
+from referee.model.ruleset import Ruleset
+from referee.rules.victory import elite_rerolls
+from referee.state.game import State
+from referee.state.marks import Mark
+from referee.state.units import Unit
+
+
+def write_veterans(header: Header, state: State, folder: Path) -> str:
+    """Never overwrites a list. Says what was written."""
+    try:
+        ruleset = Ruleset.model_validate(header.ruleset)
+    except ValidationError as error:
+        raise RefereeError("This game's ruleset cannot be read by this referee.") from error
+    if not ruleset.victory.most_elite_rerolls:
+        raise RefereeError(f"{ruleset.title} has no elite units.")
+    if not state.over:
+        raise RefereeError("Elite status is settled when the game ends. Finish it, or type end.")
+    written = []
+    for army, side in zip(header.armies, state.sides, strict=True):
+        units = {unit.entry: unit for unit in reversed(state.army(side))}
+        entries = [_promoted(ruleset, entry, units.get(index)) for index, entry in enumerate(army["unit"])]
+        path = unused(folder / f"{file_stem(army['name'])}-veterans.toml")
+        create(path, tomli_w.dumps(army | {"unit": entries}).encode("utf-8"))
+        elite = listed(entry["name"] for entry in entries if "elite" in entry)
+        written.append(f"{path} (elite: {elite or 'none'})")
+    return f"Wrote {listed(written)}."
+
+
+def _promoted(ruleset: Ruleset, entry: dict[str, Any], unit: Unit | None) -> dict[str, Any]:
+    if not unit:
+        return entry
+    disgraced = unit.has(Mark.DISGRACED) or not unit.models
+    captured = len(unit.trophies) * (unit.alive and not unit.character)
+    rerolls = elite_rerolls(ruleset, before=unit.elite, captured=captured, disgraced=disgraced)
+    kept = entry.get("elite", {}) if unit.elite and not disgraced else {}
+    elite = {"elite": {"rerolls": rerolls, "models": kept.get("models", entry.get("models", 1))}} if rerolls else {}
+    return {key: value for key, value in entry.items() if key != "elite"} | elite

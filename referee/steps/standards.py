@@ -1,0 +1,26 @@
+"""Standards lost, captured and won back."""
+
+from referee.state.events import Tone
+from referee.state.units import Trophy, Unit
+from referee.steps.table import Table
+
+
+def capture_standards(table: Table, losers: list[Unit], captor: Unit) -> None:
+    for unit in losers:
+        if unit.standard or unit.battle_standard:
+            trophy = Trophy(taken_from=unit.id, battle_standard=unit.battle_standard)
+            table.change(unit, standard=False, battle_standard=False)
+            table.change(captor, trophies=(*table.unit(captor).trophies, trophy))
+            banner = "the battle standard" if unit.battle_standard else f"the standard of {unit.name}"
+            table.say(f"{captor.name} captured {banner}.", Tone.DRAMA)
+
+
+def drop_standards(table: Table, body: Unit) -> None:
+    """A unit routed in combat keeps neither its own standards nor those that it captured."""
+    for unit in table.state.members(body) if table.ruleset.flight.broken_units_drop_standards else ():
+        if unit.has_standard or unit.battle_standard:
+            table.change(unit, standard=False, battle_standard=False)
+            table.say(f"{unit.name} lost the standard in the rout, and nobody took it.")
+        if unit.trophies:
+            table.change(unit, trophies=())
+            table.say(f"The standards that {unit.name} had captured were won back.", Tone.DRAMA)
