@@ -1,15 +1,12 @@
 """Playing without the full screen: one answer a line, as plain text or JSON."""
 
-import json
 import sys
 from collections.abc import Iterator
 
-import click
-
+from referee.cli.output import say, say_json
 from referee.game.cards import army_lines
 from referee.game.game import Game
 from referee.game.prompt import Prompt, Reply
-from referee.model.names import printable
 
 
 def _replies(game: Game) -> Iterator[Reply]:
@@ -29,7 +26,7 @@ def _replies(game: Game) -> Iterator[Reply]:
 def play_json(game: Game) -> None:
     for reply in _replies(game):
         if not (prompt := game.prompt):
-            click.echo(json.dumps({"over": True}))
+            say_json({"over": True})
             continue
         state = game.state
         question = {
@@ -44,7 +41,7 @@ def play_json(game: Game) -> None:
             "log": [line.text for line in reply.said],
             "info": list(reply.page.lines) if reply.page else [reply.message] * bool(reply.message),
         }
-        click.echo(json.dumps(question))
+        say_json(question)
 
 
 def _working(prompt: Prompt) -> list[str]:
@@ -58,30 +55,21 @@ def _working(prompt: Prompt) -> list[str]:
 
 
 def play_plain(game: Game) -> None:
-    def say(*lines: str) -> None:
-        for line in lines:
-            click.echo(printable(line))
-
-    say(f"Saving to {game.path}. Type help for the commands.", *army_lines(game.state), "")
+    say([f"Saving to {game.path}. Type help for the commands.", *army_lines(game.state), ""])
     place, told = None, set[str]()
     for reply in _replies(game):
-        say(*(line.text for line in reply.said), *filter(None, [reply.message]))
-        if reply.page:
-            say(*reply.page.lines)
-        if reply.error:
-            say(f"Not accepted: {reply.error}")
-        state = game.state
-        if not (prompt := game.prompt):
-            say(*army_lines(state))
+        state, prompt = game.state, game.prompt
+        lines = [*(line.text for line in reply.said), *filter(None, [reply.message])]
+        lines += reply.page.lines if reply.page else [f"Not accepted: {reply.error}"] * bool(reply.error)
+        if not prompt:
+            say([*lines, *army_lines(state)])
             continue
         if place != (state.turn, state.side, state.playing):
             place, told = (state.turn, state.side, state.playing), set()
-            say(
-                "",
-                f"Turn {state.turn}, {state.sides[state.side].name}, {state.playing} phase" if state.turn else "Set-up",
-            )
+            turn = f"Turn {state.turn}, {state.sides[state.side].name}, {state.playing} phase"
+            lines += ["", turn if state.turn else "Set-up"]
         # A screen reader should not hear the same working again with every question.
         context = [*(f"Due: {line}" for line in game.due()), *(f"  {line}" for line in _working(prompt))]
-        say(*(line for line in context if line not in told))
+        hints = "; ".join(f"{hint.keys}: {hint.meaning}" for hint in prompt.hints)
+        say([*lines, *(line for line in context if line not in told), prompt.text, f"  [{hints}]"])
         told = set(context)
-        say(prompt.text, f"  [{'; '.join(f'{hint.keys}: {hint.meaning}' for hint in prompt.hints)}]")

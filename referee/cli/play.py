@@ -1,6 +1,5 @@
 """The commands that start, continue and show a game."""
 
-import json
 import sys
 from collections.abc import Callable
 from contextlib import closing
@@ -9,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from referee.cli.output import complain, json_flag, say, say_json
 from referee.model.errors import RefereeError
-from referee.model.names import printable
 
 if TYPE_CHECKING:
     from referee.game.game import Game
@@ -20,8 +19,7 @@ _FILE = click.Path(path_type=Path)
 
 def _line_modes(command: Callable[..., None]) -> Callable[..., None]:
     plain = click.option("--plain", is_flag=True, help="Play in lines of text, for screen readers and pipes.")
-    as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each question.")
-    return plain(as_json(command))
+    return plain(json_flag(command))
 
 
 def _check_mode(plain: bool, as_json: bool) -> None:
@@ -37,7 +35,7 @@ def _play(game: "Game", plain: bool, as_json: bool, warnings: tuple[str, ...] = 
             from referee.cli.lines import play_json, play_plain
 
             for warning in warnings:
-                click.echo(f"Warning: {printable(warning)}", err=True)
+                complain(f"Warning: {warning}")
             (play_json if as_json else play_plain)(game)
         else:
             from referee.tui.app import run
@@ -94,7 +92,7 @@ def resume(file: Path | None, rescuing: bool, plain: bool, as_json: bool) -> Non
 
 @click.command()
 @click.argument("file", type=_FILE, required=False)
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@json_flag
 def show(file: Path | None, as_json: bool) -> None:
     """Print where a game stands, by default the latest. It may be open elsewhere."""
     from referee.game.cards import army_lines
@@ -104,8 +102,7 @@ def show(file: Path | None, as_json: bool) -> None:
     state, head = saved.state, saved.history.head
     if not as_json:
         asking = [f"Next: {head.question.text}"] if head.question else []
-        for line in (f"{saved.title} ({saved.ruleset}): {saved.standing}", *army_lines(state), *asking):
-            click.echo(printable(line))
+        say([f"{saved.title} ({saved.ruleset}): {saved.standing}", *army_lines(state), *asking])
         return
     sides: list[dict[str, Any]] = [
         {
@@ -124,7 +121,7 @@ def show(file: Path | None, as_json: bool) -> None:
         }
         for side in state.sides.values()
     ]
-    click.echo(json.dumps(saved.summary() | {"answers": head.answers, "result": state.result, "sides": sides}))
+    say_json(saved.summary() | {"answers": head.answers, "result": state.result, "sides": sides})
 
 
 @click.command()
@@ -140,4 +137,4 @@ def veterans(file: Path | None, folder: Path | None) -> None:
 
     contents = Contents.read(file or latest_save())
     state = History.of(contents).head.moment.state
-    click.echo(printable(write_veterans(contents.header, state, folder or data_folder() / "armies")))
+    say([write_veterans(contents.header, state, folder or data_folder() / "armies")])

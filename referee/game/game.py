@@ -184,9 +184,7 @@ class Game:
         start = self.moment if is_stuck else self.moment.action_start
         events = self.moment.since(start.length)
         table = self._table(start)
-        table.shown = self.state
-        if command.word == "skip":
-            table.scene, table.if_skipped = self._open_table.scene, self._open_table.if_skipped
+        table.shown = self._open_table
         echo, abandoned = obey(table, command, rest)
         answers, overrules = ([], {}) if abandoned else (answers_in(events), overrules_in(events))
         table = self._table(table.moment, overrules)

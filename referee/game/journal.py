@@ -156,8 +156,8 @@ class Journal:
     def __init__(self, path: Path) -> None:
         if not os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it never raises)
             raise RefereeError(f"{path}: there is no such saved game. `referee list` shows them.")
-        self.path = path
-        self._lock = FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False)
+        self.path, real = path, path.resolve()
+        self._lock = FileLock(real.with_name(f".{real.name}.lock"), blocking=False, thread_local=False)
         try:
             self._lock.acquire()
         except Timeout as error:

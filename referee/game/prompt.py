@@ -4,10 +4,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from referee.model.ruleset import Ruleset
-from referee.state.events import Rolled, Said, Worked
+from referee.state.events import Answered, Rolled, Said, Worked
 from referee.state.timeline import Moment
 from referee.steps.questions.question import Hint, Question
 from referee.steps.table import Scene
+
+BACK = Hint("back", "cancel")
+"""Offered part-way through an action, until a die is rolled."""
 
 
 class Working(NamedTuple):
@@ -60,10 +63,11 @@ class Echo(NamedTuple):
 
 def prompt_for(question: Question[object], scene: Scene, moment: Moment, ruleset: Ruleset) -> Prompt:
     enter = (Hint("Enter", question.read(question.default).echo),) if question.default is not None else ()
+    so_far = moment.since(moment.action_start.length)
+    answered, rolled = (any(isinstance(event, kind) for event in so_far) for kind in (Answered, Rolled))
+    hints = (*enter, *question.hints, *[BACK] * (answered and not rolled))
     why = ruleset.why.get(question.kind, "No rule decides this: it is the players' choice.")
-    return Prompt(
-        question.id, question.text, (*enter, *question.hints), question.suggestions, why, scene, _working(moment)
-    )
+    return Prompt(question.id, question.text, hints, question.suggestions, why, scene, _working(moment))
 
 
 def _working(moment: Moment) -> tuple[Working, ...]:

@@ -10,7 +10,7 @@ from referee.steps.commands.command import Command
 from referee.steps.questions.question import BadAnswer, Question, Reading
 from referee.steps.scoring import update_score
 from referee.steps.sequence import play
-from referee.steps.table import DONE, Table
+from referee.steps.table import DONE, Table, as_action
 
 WorkedKey = tuple[str, str, int]
 
@@ -102,7 +102,7 @@ class Replay:
 def obey(table: Table, command: Command, line: str) -> tuple[str, bool]:
     """Runs a command on the rest of its line. Gives how that was read, and whether the open action is abandoned."""
     table.emit(Commanded(text=f"{command.word} {line}".strip()))
-    action, echoes, value = command.run(table), [], None
+    action, echoes, value = as_action(command.run(table)), [], None
     while True:
         try:
             question = action.send(value)

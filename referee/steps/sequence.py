@@ -12,7 +12,7 @@ from referee.steps.catalogue import STEPS, TASKS
 from referee.steps.due import left_undone
 from referee.steps.questions.question import Asking
 from referee.steps.scoring import update_score
-from referee.steps.table import AGAIN, DONE, Action, Progress, Table
+from referee.steps.table import AGAIN, DONE, Table, as_action
 
 _MOST_SILENT_ACTIONS = 5000
 
@@ -53,18 +53,14 @@ def _step_names(table: Table) -> Sequence[str]:
 def _act(table: Table, action: ActionBegan) -> Asking[int]:
     """Runs one action, and gives the step to run next."""
     if action.task is None:
-        progress = yield from _finish(STEPS[_step_names(table)[action.step]](table))
+        progress = yield from as_action(STEPS[_step_names(table)[action.step]](table))
         return table.state.step + (progress is DONE)
     task = table.state.entries.get(action.task)
     if isinstance(task, Task):
         owed = task.subject in table.state.sides or table.unit(task.subject).alive
-        if not owed or (yield from _finish(TASKS[task.kind](table, task))) is not AGAIN:
+        if not owed or (yield from as_action(TASKS[task.kind](table, task))) is not AGAIN:
             table.drop(task)
     return table.state.step
-
-
-def _finish(work: Action | Progress) -> Asking[Progress | None]:
-    return work if isinstance(work, Progress) else (yield from work)
 
 
 def _move_on(table: Table) -> None:

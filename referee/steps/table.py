@@ -39,6 +39,12 @@ replayed, so anything changed earlier would be applied twice over.
 """
 Step = Callable[["Table"], Action | Progress]
 
+
+def as_action(work: Action | Progress) -> Action:
+    """A step with nothing to ask gives its progress at once."""
+    return work if isinstance(work, Progress) else (yield from work)
+
+
 Overrules = Mapping[tuple[str, str, int], Worth]
 """Values by their name, subject and occurrence since the replay began."""
 
@@ -74,8 +80,8 @@ class Table:
         self.scene = Scene()
         self.if_skipped: list[Event] = []
         """What skipping the open action amounts to. With nothing here, the rest of its step is skipped."""
-        self.shown = moment.state
-        """The game as the players see it. A command runs at the start of the open action, which may be earlier."""
+        self.shown = self
+        """The table as the players see it. A command runs at the start of the open action, which may be earlier."""
         self._overrules = overrules or {}
         self._worked: Counter[tuple[str, str]] = Counter()
         self._result: Callable[[str], Reading[ResultGiven] | None] | None = None

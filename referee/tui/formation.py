@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from referee.state.game import State
 from referee.state.marks import Mark
-from referee.state.units import Unit
+from referee.state.units import Role, Unit
 
 TROOPERS = {"A": "●", "B": "○"}
 LETTERS = {
@@ -16,6 +16,7 @@ LETTERS = {
     "C": "champion",
     "S": "standard",
     "M": "musician",
+    "X": "machine",
 }
 
 
@@ -39,11 +40,15 @@ def form_up(state: State, body: Unit, *, most_files: int, most_ranks: int) -> Fo
     leading = [_character(unit) for unit in characters if not unit.has(Mark.RETIRED)] + _command(body)
     troopers = [Model(TROOPERS[body.side], body.id)] * (size - len(leading) - len(retired))
     models = [*leading, *troopers, *retired][:size]
-    width = max(1, body.width)
+    # A rider is drawn beside the monster, as the two fight side by side.
+    width = size if body.rider else max(1, body.width)
     ranks = [models[start : start + width][:most_files] for start in range(0, size, width)][:most_ranks]
     # The most important model takes the centre of the front rank, and the others stand to either side.
     ranks[0] = ranks[0][1::2][::-1] + ranks[0][::2]
-    return Formation(ranks, size - sum(map(len, ranks)))
+    hidden = size - sum(map(len, ranks))
+    if body.figure(Role.MACHINE) and len(ranks) < most_ranks:
+        ranks.append([Model("X", body.id)])
+    return Formation(ranks, hidden)
 
 
 def _character(unit: Unit) -> Model:

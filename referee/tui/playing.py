@@ -8,7 +8,7 @@ from rich.text import Text
 
 from referee.game import pages
 from referee.game.game import Game
-from referee.game.prompt import Page
+from referee.game.prompt import BACK, Page
 from referee.model.errors import RefereeError
 from referee.state.game import SETUP
 from referee.steps.questions.question import Hint
@@ -78,6 +78,8 @@ class GameView(View):
     def press(self, key: str) -> None:
         if self.page and self.page.topic == "card" and not self.line.text and key in ("left", "right"):
             self._turn_card(1 if key == "right" else -1)
+        elif key == "escape" and not (self.page or self.line.text) and BACK in self.asking().hints:
+            self.answer(BACK.keys)
         elif key == "pageup" and not self.page:
             self.shortcut("log")
         else:

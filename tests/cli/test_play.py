@@ -104,3 +104,9 @@ def test_every_answer_that_was_shown_survives_a_kill(save):
     resumed = objects(run("resume", save, "--json"))[0]
     assert question["id"].startswith("wound")
     assert [resumed[key] for key in ("id", "text", "working")] == [question[key] for key in ("id", "text", "working")]
+
+
+def test_a_finished_game_can_still_be_undone(save):
+    run("new", *ARMIES, "--save", save, "--json", lines=["concede a"])
+    over, reopened = objects(run("resume", save, "--json", lines=["", "undo"]))
+    assert (over, reopened["phase"], shown(save)["over"]) == ({"over": True}, "setup", False)

@@ -174,3 +174,56 @@ def test_a_menus_own_verb_reaches_the_other_army_by_letter(game):
 def test_the_score_is_current_as_soon_as_an_action_ends(game):
     game.enter_until("shoot").type("2 2 =5")
     assert points(game, "A") == 100
+
+
+def test_a_late_phase_keeps_the_tests_that_are_owed(game):
+    game.enter_until("shoot").type("2 2 =2", "late movement", "")
+    assert game.enter_until("panic").state.phase == "shooting"
+
+
+def test_skip_drops_only_the_combat_or_test_in_hand(game):
+    game.type("engage a1 1", "engage a2 2").enter_until("line-up").type("skip")
+    assert (game.kind, game.game.prompt.scene.units) == ("line-up", ("A2", "B2"))
+    game.type("undo", "=0 8", "=0 2")
+    first = game.game.prompt.id
+    assert (first, game.type("skip").game.prompt.id) == ("break:A1", "break:A2")
+
+
+def test_two_tests_called_for_one_unit_are_both_taken(game):
+    game.type("test b2 panic", "test b2 stupidity").answer("panic", "y").answer("stupidity", "y")
+    assert game.kind == "declare-charges"
+
+
+def test_healing_takes_back_the_panic_that_the_losses_caused(game):
+    game.enter_until("shoot").type("2 2 =2", "heal b2 1", "")
+    assert game.state.phase == "combat"
+
+
+def test_a_wound_by_hand_before_the_blows_counts_in_the_score(game):
+    game.type("engage a2 2").enter_until("line-up").type("wound b2 2", "=0 0")
+    assert "Bows scored 4: 2 wounds" in game.log
+
+
+def test_restoring_a_units_models_does_not_change_its_starting_size(game):
+    game.type("wound a1c", "models a1 0", "models a1 20")
+    assert (game["A1"].started, game["A1"].models, bool(game["A1"].champion)) == (20, 20, True)
+
+
+def test_magic_dice_corrected_mid_spell_are_what_the_player_typed(game):
+    game.type("set a3 wizard 2").enter_until("cast-spells").type("1", "", "5", "", "", "d345", "dice power 3")
+    assert (game.kind, game.state.sides["A"].number("power")) == ("dispel", 3)
+
+
+def test_a_whole_round_cannot_cause_more_wounds_than_it_has_attacks(game):
+    assert "10 wounds at most" in game.type("engage a2 2").enter_until("line-up").refuse("=11 0")
+
+
+def test_back_cancels_a_half_made_choice(game):
+    assert game.type("2").game.prompt.hints[-1].keys == "back"
+    assert game.type("back").kind == "declare-charges"
+
+
+def test_the_generals_leadership_does_not_depend_on_the_order_of_the_break_tests(game):
+    game.type("join 3 1", "set a3 ld 10", "engage b1 1", "engage b2 2", "take a3 banner").enter_until("line-up")
+    game.answer("line-up", "=0 8").answer("line-up", "=0 3").answer("break", "12").answer("break", "5")
+    assert game.kind == "general-near"

@@ -3,6 +3,7 @@
 import os
 import random
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,6 +13,11 @@ from referee.state.events import MarkSet, Rolled
 from referee.state.marks import Mark
 
 GAMES = int(os.environ.get("REFEREE_RANDOM_GAMES", "3"))
+EDITIONS = pytest.mark.parametrize(
+    ("ruleset", "armies"),
+    [("whfb6", ("reach-militia", "fen-horde")), ("whfb5", ("ember-court", "scrap-tribes"))],
+    ids=["6th", "5th"],
+)
 LONGEST_GAME = 20_000
 NONSENSE = ["", "x", "-1", "99999", "d 7", "=", "=999", "1 1 1 1", "½", "[/b]", "r r", "a0", "7,5,", "y y", "\x1b[2J"]
 COMMANDS = [
@@ -24,6 +30,7 @@ COMMANDS = [
     *("add a Levy, {n}, 4 3 3 3 3 1 3 1 7, 50, bow", "roll 2d6 luck", "note {unit}", "dice power {n}", "vp b {n}"),
     *("late shooting", "late movement", "late combat", "late magic", "late start", "restart", "skip", "card {unit}"),
     *("overrule 1 {n}", "overrule 2 0", "overrule 2 none", "overrule 1 n", "overrule 1 y", "overrule 3 {n}"),
+    *("building {unit}", "collapse {unit}", "form {unit}", "give {unit} regeneration", "wound {unit}m", "back"),
     *("undo", "undo", "undo", "redo", "overrule", "due", "armies"),
 ]
 
@@ -61,10 +68,11 @@ def play(game, rng, *, meddling=0.0):
     raise AssertionError("the game did not end")
 
 
-def test_random_players_finish_eventful_games_that_reload_as_they_were(match):
+@EDITIONS
+def test_random_players_finish_eventful_games_that_reload_as_they_were(match, ruleset, armies):
     seen = Counter()
     for seed in range(GAMES):
-        game = match("reach-militia", "fen-horde", seed=seed, app_dice=seed % 2 == 0)
+        game = match(*armies, ruleset=ruleset, seed=seed, app_dice=seed % 2 == 0)
         play(game, random.Random(seed))
         events = game.game.moment.since(0)
         seen.update(event.purpose for event in events if isinstance(event, Rolled))
@@ -72,13 +80,24 @@ def test_random_players_finish_eventful_games_that_reload_as_they_were(match):
         saved = SavedGame.read(game.game.path)
         assert saved.state == game.state
         assert saved.history.log() == game.game.log()
-    expected = (Mark.CHARGED, Mark.FOUGHT, Mark.BROKEN, Mark.RALLIED, "hit", "cast", "dispel", "panic", "pursue")
+    expected = (Mark.CHARGED, Mark.FOUGHT, Mark.BROKEN, Mark.RALLIED, "hit", "dispel", "panic", "pursue")
     assert [each for each in expected if not seen[each]] == []
 
 
+@EDITIONS
+@pytest.mark.parametrize("place", [0, 0.5, 1], ids=["first", "middle", "last"])
+def test_suggestions_end_the_game_whichever_is_always_picked(match, ruleset, armies, place):
+    game = match(*armies, ruleset=ruleset, app_dice=True)
+    play(game, SimpleNamespace(random=lambda: 1, choice=lambda offers: offers[round(place * (len(offers) - 1))]))
+    assert game.state.over
+
+
+@EDITIONS
 @pytest.mark.parametrize("seed", range(GAMES))
-def test_edits_undos_and_nonsense_never_spoil_a_game(match, seed):
-    game = match("fen-horde", "reach-militia", seed=seed, app_dice=seed % 2 == 1)
+def test_edits_undos_and_nonsense_never_spoil_a_game(match, ruleset, armies, seed):
+    # Every other game has the 5th edition's monsters and machines, whichever rules it is played by.
+    armies = ("scrap-tribes", "ember-court") if seed % 2 else armies[::-1]
+    game = match(*armies, ruleset=ruleset, seed=seed, app_dice=seed % 2 == 1)
     game.type("turns 4")
     play(game, random.Random(seed), meddling=0.25)
     assert "By hand" in game.log

@@ -136,3 +136,17 @@ def test_a_step_that_fails_keeps_the_answer_and_can_be_skipped(match, monkeypatc
     assert game.game.submit("").error is None
     assert (game.kind, game.state.phase) == ("stuck", "shooting")
     assert game.reopen().type("skip").state.phase == "combat"
+
+
+@pytest.mark.parametrize(("good", "bad"), [(b'"keep":', b'"keep":-'), (b'"side":"A","phase"', b'"side":"C","phase"')])
+def test_damage_that_is_still_json_is_named_too(fight, good, bad):
+    path = fight.game.path
+    path.write_bytes(path.read_bytes().replace(good, bad))
+    with pytest.raises(DamagedSave, match=r"line \d"):
+        SavedGame.read(path)
+
+
+def test_a_save_that_something_else_added_to_is_left_alone(fight):
+    with fight.game.path.open("ab") as file:
+        file.write(b'{"record": "note"}\n')
+    assert "something else has changed" in fight.refuse("3")

@@ -173,3 +173,8 @@ def test_horses_roll_off_with_an_enemy_of_their_initiative_though_their_riders_a
     play(game, "line-up", "strike-first a")
     assert (asked(game), worked(game, "attacks")) == ("hit:B1", 5)
     assert asked(game.type("0")) == "hit:A1"
+
+
+def test_the_corner_model_of_a_unit_fought_in_front_and_flank_strikes_once(match):
+    game = fighting(match([men(), men()], [men(models=25)]), "engage a1 1", "engage a2 1 f")
+    assert "9 of Men" in game.game.prompt.scene.lines[-2]

@@ -145,3 +145,12 @@ def test_a_spell_named_on_the_spot_is_kept(match):
     game.type("1", "Spark", "5", "d6 s3", "1", "d23", "n", "=1")
     assert game["B1"].models == 19
     assert [(spell.name, spell.value) for spell in game["A1"].spells] == [("Spark", 5)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "outcome"),
+    [(["12", "2"], "irresistible"), (["3", "3"], "miscast"), (["7", "3", "1"], "miscast"), (["7", "3", ""], "cast")],
+)
+def test_a_casting_total_is_not_allowed_to_hide_a_double(match, typed, outcome):
+    game = match([captain(wizard=2)], [men()]).enter_until("cast-spells").type("1", "", "5", "", "", *typed)
+    assert worked(game, "outcome") == outcome

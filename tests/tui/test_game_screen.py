@@ -280,3 +280,13 @@ async def test_a_function_key_is_never_taken_for_a_free_text_answer(game):
         await player.press("f3")
         assert "The log" in player.rows[1]
     assert answers(game) == before
+
+
+@in_event_loop
+async def test_escape_backs_out_of_a_half_declared_charge(game):
+    play_until(game, lambda game: game.state.phase == "movement")
+    async with playing(game) as player:
+        await player.type("1\n")
+        assert game.prompt.id == "charge-target:A1"
+        await player.press("escape")
+    assert game.prompt.id == "declare-charges"

@@ -1,6 +1,5 @@
 """What a command is, and the questions that many of them share."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from referee.model.names import listed
@@ -9,7 +8,7 @@ from referee.state.units import Unit
 from referee.steps.casualties import Cause
 from referee.steps.questions.question import BadAnswer, Question, Reading, first_word
 from referee.steps.questions.units import one_unit
-from referee.steps.table import Action, Table
+from referee.steps.table import Step, Table
 
 
 class Command(NamedTuple):
@@ -21,7 +20,7 @@ class Command(NamedTuple):
     word: str
     example: str
     meaning: str
-    run: Callable[[Table], Action]
+    run: Step
 
 
 def any_unit(table: Table, *, lost_too: bool = False) -> Question[Unit]:

@@ -9,7 +9,7 @@ from referee.steps.owed import LATE
 from referee.steps.questions.choices import choice, number, words
 from referee.steps.questions.question import BadAnswer, Option
 from referee.steps.sequence import enter_phase
-from referee.steps.table import DONE, Action, Table
+from referee.steps.table import DONE, Action, Progress, Table
 
 
 def late(table: Table) -> Action:
@@ -27,26 +27,24 @@ def late(table: Table) -> Action:
     return None
 
 
-def restart(table: Table) -> Action:
-    yield from ()
+def restart(table: Table) -> Progress:
     return DONE
 
 
-def skip(table: Table) -> Action:
+def skip(table: Table) -> Progress:
     """Drops the owed test, or whatever the open action concerns, or else what is left of the step."""
     state, action = table.state, table.moment.action_start.event
     if state.phase == ENDING and (state.over or state.step + 1 >= len(table.ruleset.ending)):
         raise BadAnswer("There is nothing left to skip.")
     if isinstance(action, ActionBegan) and action.task in state.entries:
         table.drop(state.entries[str(action.task)])
-    elif table.if_skipped:
-        table.emit(*table.if_skipped)
+    elif table.shown.if_skipped:
+        table.emit(*table.shown.if_skipped)
     elif state.all(Blow):
         table.drop(*state.all(Blow))
     else:
         table.emit(Detoured(detour=state.detour, step=state.step + 1))
-    table.say(f"By hand: skipped {table.scene.title or 'a step'}.", Tone.BY_HAND)
-    yield from ()
+    table.say(f"By hand: skipped {table.shown.scene.title or 'a step'}.", Tone.BY_HAND)
     return DONE
 
 
@@ -59,7 +57,7 @@ def magic_dice(table: Table) -> Action:
         raise BadAnswer("There are no magic dice yet this turn.")
     dice = yield from table.ask(number("dice", "How many are left?", 0, 100))
     # What the open action has already spent will be spent again when it is replayed.
-    shown = table.shown.sides[side].number(pool)
+    shown = table.shown.state.sides[side].number(pool)
     table.mark(side, pool, Until.TURN, dice + state.sides[side].number(pool) - shown)
     table.say(f"By hand: {pool} {dice} (was {shown}).", Tone.BY_HAND)
     return None
@@ -77,12 +75,11 @@ def victory_points(table: Table) -> Action:
     return None
 
 
-def end(table: Table) -> Action:
+def end(table: Table) -> Progress:
     if table.state.phase == ENDING:
         raise BadAnswer("The game has already ended.")
     table.say("The players ended the game.", Tone.BY_HAND)
     _stop(table)
-    yield from ()
     return DONE
 
 
