@@ -67,7 +67,7 @@ def prompt_for(question: Question[object], scene: Scene, moment: Moment, ruleset
     answered, rolled = (any(isinstance(event, kind) for event in so_far) for kind in (Answered, Rolled))
     hints = (*enter, *question.hints, *[BACK] * (answered and not rolled))
     why = ruleset.why.get(question.kind, "No rule decides this: it is the players' choice.")
-    return Prompt(question.id, question.text, hints, question.suggestions, why, scene, _working(moment))
+    return Prompt(question.id, question.text, hints, question.suggestions or (BACK.keys,), why, scene, _working(moment))
 
 
 def _working(moment: Moment) -> tuple[Working, ...]:

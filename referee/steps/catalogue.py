@@ -65,6 +65,7 @@ STEPS: dict[str, Step] = {
     "flight-and-pursuit": flight.flight_and_pursuit,
     "overrun": aftermath.overrun,
     "redress-ranks": aftermath.redress_ranks,
+    "panic-tests": owed.panic_tests,
     "owed-tests": owed.owed_tests,
     "pause": menus.pause,
     "table-quarters": scoring.table_quarters,

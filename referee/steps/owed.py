@@ -67,3 +67,10 @@ def owed_tests(table: Table) -> Progress:
     for task in table.state.all(Task):
         table.put(task, now=True)
     return DONE
+
+
+def panic_tests(table: Table) -> Progress:
+    """As `owed_tests`, part-way through a phase: the General's death still waits for its end."""
+    for task in table.state.all(Task):
+        table.put(task, now=task.kind != GENERAL_SLAIN)
+    return DONE

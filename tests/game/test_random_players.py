@@ -60,6 +60,7 @@ def play(game, rng, *, meddling=0.0):
             assert FAULT not in f"{refused} {echo.text}", line
             assert echo.accepted or refused or line.split()[0] in ("card", "undo", "redo"), line
         else:
+            assert game.game.prompt.suggestions, game.text
             game.type(rng.choice(game.game.prompt.suggestions))
         check_sense(game.state)
         assert isinstance(game.game.due(), list)

@@ -29,12 +29,16 @@ def choice(id: str, text: str, options: Sequence[Option], *, default: Option | N
         raise BadAnswer(f"Type {listed((option.short or option.word for option in options), 'or')}.")
 
     others = [option for option in options if option != default]
+    plain = [option.word for option in others if option.meaning == option.word and not option.short]
     return Question(
         id=id,
         text=text,
         read=read,
         default=default.word if default else None,
-        hints=tuple(option.hint for option in others),
+        hints=(
+            *[Hint("/".join(plain), "one of these")] * bool(plain),
+            *(each.hint for each in others if each.word not in plain),
+        ),
         suggestions=tuple(option.word for option in ([default] if default else []) + others),
         options=tuple(options),
     )

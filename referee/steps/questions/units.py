@@ -134,7 +134,8 @@ def unit_and_target(pick: Question[Unit], targets: Sequence[Unit], more: str = "
     """Shows that the target can follow on the same line."""
     if not pick.suggestions or not targets:
         return pick
-    own, enemy = pick.suggestions[0], targets[-1].numeral
+    own = pick.suggestions[0]
+    enemy = next((unit.numeral for unit in targets if unit.numeral != own), own)
     return replace(pick, hints=(*pick.hints, Hint(f"{own} {enemy}", f"your {own} at their {enemy}{more}")))
 
 
