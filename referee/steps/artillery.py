@@ -75,11 +75,12 @@ def _guess(table: Table, firer: Unit, weapon: Held) -> Asking[float]:
     return guess
 
 
-def _cannon(table: Table, firer: Unit, weapon: Held) -> Asking[str]:
+def _cannon(table: Table, firer: Unit, weapon: Held) -> Asking[tuple[str, bool]]:
+    """Where the ball goes, and whether it stops where it lands."""
     guess = yield from _guess(table, firer, weapon)
     overshoot = yield from _first_die(table, firer, "for where the ball lands")
     bounce = yield from _artillery_die(table, firer, f"for the bounce from {inches(guess + overshoot)}")
-    return f"guessed {inches(guess)}; the ball {listed(cannon_path(guess, overshoot, bounce).reasons)}"
+    return f"guessed {inches(guess)}; the ball {listed(cannon_path(guess, overshoot, bounce).reasons)}", bounce is None
 
 
 def _stone(table: Table, firer: Unit, weapon: Held) -> Asking[str]:
@@ -101,11 +102,13 @@ def launch(table: Table, firer: Unit, target: Unit, weapon: Held, part: int) -> 
         kit = striker_kit(table.ruleset, firer, table.state, part).firing(weapon)
         prospect = size_up(table, Attack(firer.id, firer.name, kit, missile_strength(kit)), main_target(target))
         return (yield from land_hits(table, prospect, Scores(hits))), f"{hits} hits of grapeshot."
-    fall = "breathed"
-    if weapon.rule.fires is not Fires.BREATH:
-        fall = yield from (_cannon if weapon.rule.fires is Fires.CANNON else _stone)(table, firer, weapon)
+    fall, stuck = "breathed", False
+    if weapon.rule.fires is Fires.CANNON:
+        fall, stuck = yield from _cannon(table, firer, weapon)
+    elif weapon.rule.fires is Fires.STONE:
+        fall = yield from _stone(table, firer, weapon)
     table.say(f"{firer.name} {fall}.")
-    owe_template(table, firer, target, weapon, part, f"{firer.name} {fall}.")
+    owe_template(table, firer, target, weapon, part, f"{firer.name} {fall}.", stuck=stuck)
     return [], ""
 
 

@@ -34,4 +34,4 @@ def skewer(table: Table, prospect: Prospect) -> Asking[Landed]:
             break
         left, weaker = part.wounds_each, Ruling(prospect.strength - 1, (f"rank {rank + 1}",))
         prospect = size_up(table, replace(prospect.attack, strength=weaker), prospect.target)
-    return [(prospect.target, Harm(wounds, " ".join(stories)))]
+    return [(prospect.target, Harm(wounds, " ".join(stories), burning=harm.burning))]

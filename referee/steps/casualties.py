@@ -90,10 +90,8 @@ def toll(table: Table, target: Figure, wounds: int) -> str:
     if not taken:
         return f"no harm to {name}"
     if part.started == 1 and slain <= 1:
-        lifeless = (
-            part.role is Role.MACHINE
-            or Trait.CHARIOT in table.ruleset.unit_type(table.unit(target.unit).type)[1].traits
-        )
+        chariot = Trait.CHARIOT in table.ruleset.unit_type(table.unit(target.unit).type)[1].traits
+        lifeless = part.role is Role.MACHINE or (chariot and not target.part)
         return f"{name} {'wrecked' if lifeless else 'slain'}" if slain else f"{name} lost {counted(taken, 'Wound')}"
     if not slain:
         return f"{name} lost {counted(taken, 'Wound')}"
@@ -133,7 +131,7 @@ def inflict(
         table.tally(before, Mark.SLAIN_BY.of(slayer), Until.PHASE, max(0, before.troops.models - after.troops.models))
     # Killing the rider is not losing a quarter of the unit.
     if cause in _FROM_AFAR and not carries(table.ruleset, body):
-        table.tally(body, Mark.LOST, Until.PHASE, before.models - after.models)
+        table.tally(body, Mark.LOST, Until.PHASE, max(0, before.models - after.models))
     if not after.alive:
         lose(table, after, cause, by)
     if cause in _FROM_AFAR and (ruling := _heavy_losses(table, table.unit(body))).value:

@@ -1,5 +1,6 @@
 """Hits that have landed on a unit, through to its casualties."""
 
+from collections import Counter
 from contextlib import AbstractContextManager
 
 from referee.model.dice import Dice
@@ -25,13 +26,16 @@ Landed = list[tuple[Figure, Harm]]
 
 def land_hits(table: Table, prospect: Prospect, hits: Scores) -> Asking[Landed]:
     """Shares the hits among the parts and characters that they may strike, and rolls for each share."""
-    shares = yield from share_out(table, prospect.attack, prospect.target, hits.successes)
-    shares = [share for share in shares if share[1]] or [(prospect.target, 0)]
-    landed, sixes = [], hits.sixes
+    attack, target = prospect.attack, prospect.target
+    # Poisoned hits are placed apart, or nobody could tell which of those on each part they were.
+    sixes = Counter(dict((yield from share_out(table, attack, target, hits.sixes, noun="poisoned hit"))))
+    others = Counter(dict((yield from share_out(table, attack, target, hits.successes - hits.sixes))))
+    # The target comes first, while the working on show is still its own.
+    shares = sorted((others + sixes).items(), key=lambda share: share[0] != target) or [(target, 0)]
+    landed = []
     for figure, count in shares:
         own = prospect if figure == prospect.target else size_up(table, prospect.attack, figure)
-        poisoned = min(sixes, count) * poisons(own.attack.kit, own.defender, 6)
-        sixes -= poisoned
+        poisoned = sixes[figure] * poisons(own.attack.kit, own.defender, 6)
         harm = yield from resolve_hits(table, own, Scores(count, poisoned))
         where = f"{counted(count, 'hit')} on {table.state.name(figure)}. " * (shares != [(prospect.target, count)])
         landed.append((figure, harm._replace(story=f"{where}{harm.story}")))

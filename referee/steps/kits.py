@@ -16,7 +16,8 @@ from referee.state.units import Part, Role, Unit
 LOOSE, RANKED = "skirmish", "ranks"
 _COMPANIONS = (Role.MOUNT, Role.CREW)
 _MACHINE = Held("machine", Rule(traits=(Trait.UNLIVING,)))
-_PSYCHOLOGY = {Trait.FEAR, Trait.TERROR, Trait.STUPID, Trait.HATES, Trait.STUBBORN, Trait.LOST_ON_DEFEAT}
+_FROM_A_MONSTER = {Trait.FEAR, Trait.TERROR, Trait.STUPID, Trait.LOST_ON_DEFEAT}
+_FROM_A_RIDER = {*_FROM_A_MONSTER, Trait.HATES, Trait.STUBBORN}
 
 
 def listed_names(unit: Unit) -> list[str]:
@@ -74,13 +75,14 @@ def _kit(ruleset: Ruleset, unit: Unit, state: State | None, stats: dict[str, int
 
 def _conditions(unit: Unit, state: State | None) -> frozenset[When]:
     body = state.body(unit) if state else unit
+    in_combat = not state or state.engaged(body) or unit.has(Mark.IN_ROUND)
     holds = {
         When.ALONE: not unit.host and unit.started == 1,
         When.REGIMENT: unit.started > 1,
         When.RIDDEN: bool(unit.rider),
         When.ENEMY_IN_REACH: bool(state and state.engaged(unit)),
         When.CHARGING: body.has(Mark.CHARGED),
-        When.FIRST_ROUND: not body.has(Mark.VETERAN),
+        When.FIRST_ROUND: in_combat and not body.has(Mark.VETERAN),
         When.MOVED: body.text(Mark.PACE) in ("moved", "marched"),
     }
     return frozenset(condition for condition, true in holds.items() if true)
@@ -116,8 +118,11 @@ def _from_the_saddle(ruleset: Ruleset, unit: Unit, state: State) -> list[Held]:
     other = body if unit.id == rider.id else rider
     carried = Kit({}, resolve(ruleset, listed_names(other), other.items))
     rules = (after_defeat(carried) if other.has(Mark.CALMED) else carried).held
+    traits = _FROM_A_RIDER if other is rider else _FROM_A_MONSTER
     shared = [
-        held for held in rules if held.rule.passes or _PSYCHOLOGY & {*held.rule.traits} or Value.FLIGHT in held.rule.set
+        held
+        for held in rules
+        if traits & {*held.rule.traits} or Value.FLIGHT in held.rule.set or (other is rider and held.rule.passes)
     ]
     return [*shared, *[Held("riding", Rule(traits=(Trait.MOUNTED,)))] * (unit.id == rider.id)]
 

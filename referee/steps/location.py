@@ -20,7 +20,7 @@ Shares = list[tuple[Figure, int]]
 _AT_RANDOM = Option("r", ROLL_FOR_ME.meaning)
 
 
-def share_out(table: Table, attack: Attack, target: Figure, hits: int) -> Asking[Shares]:
+def share_out(table: Table, attack: Attack, target: Figure, hits: int, *, noun: str = "hit") -> Asking[Shares]:
     body = table.unit(target.unit)
     if not hits or body.host or target.part:
         return [(target, hits)]
@@ -31,16 +31,16 @@ def share_out(table: Table, attack: Attack, target: Figure, hits: int) -> Asking
     if name:
         chart = table.ruleset.tables[name]
         places = _places(table, body)
-        shares = yield from _locate(table, attack, chart, places, hits)
+        shares = yield from _locate(table, attack, chart, places, hits, noun)
         if any(row.result == "rider" for row in chart.rows):
             return shares
     elif melee:
         return shares
     # Characters stand among the crew, or the troops.
-    people = body.figure(Role.CREW) or target
+    people = body.figure(Role.CREW) if kind.separate_parts else target
     spread: Shares = []
     for figure, count in shares:
-        spread += (yield from _among(table, figure, count, characters)) if figure == people else [(figure, count)]
+        spread += (yield from _among(table, figure, count, characters, noun)) if figure == people else [(figure, count)]
     return spread
 
 
@@ -53,7 +53,9 @@ def _places(table: Table, body: Unit) -> dict[str, Figure | None]:
     return {"body": troops, "monster": troops, "rider": rider, "crew": crew, **parts}
 
 
-def _locate(table: Table, attack: Attack, chart: Chart, places: dict[str, Figure | None], hits: int) -> Asking[Shares]:
+def _locate(
+    table: Table, attack: Attack, chart: Chart, places: dict[str, Figure | None], hits: int, noun: str
+) -> Asking[Shares]:
     struck = {face: places.get(look_up(chart, face).value.result) for face in range(1, chart.dice.sides + 1)}
     faces = {face: figure for face, figure in struck.items() if figure}
     figures = list(dict.fromkeys(faces.values())) or [places["body"] or Figure("")]
@@ -67,12 +69,13 @@ def _locate(table: Table, attack: Attack, chart: Chart, places: dict[str, Figure
         if not (rolled := read_faces(answer, chart.dice.sides)):
             return None
         if len(rolled) != hits or not all(face in faces for face in rolled):
-            raise BadAnswer(f"Give {dice_count(hits)}, rolling again any that is not {listed(map(str, faces), 'or')}.")
+            gone = [str(face) for face in struck if face not in faces]
+            raise BadAnswer(f"Give {dice_count(hits)}" + f", rolling any {listed(gone, 'or')} again" * bool(gone) + ".")
         return Reading(tally(rolled), listed(f"{n} on {table.state.name(figure)}" for figure, n in tally(rolled)))
 
     id, again = f"locate:{attack.by}", "; roll any other again" * (len(faces) < len(struck))
     key = ", ".join(f"{_span(faces, figure)} {table.state.name(figure)}" for figure in figures)
-    text = f"Roll {dice_count(hits)}: {key}{again}. How many strike {table.state.name(figures[0])}?"
+    text = f"Roll a die for each {noun} ({hits}): {key}{again}. How many strike {table.state.name(figures[0])}?"
     question = number(id, text, 0, hits).also(read, Hint("d 3 4…", "faces")).or_option(_AT_RANDOM)
     answer = yield from table.ask(replace(question, default="r") if table.cup.app else question)
     if isinstance(answer, Option):
@@ -94,7 +97,7 @@ def _span(faces: dict[int, Figure], figure: Figure) -> str:
     return f"{own[0]}-{own[-1]}" if len(own) > 1 else str(own[0])
 
 
-def _among(table: Table, people: Figure, hits: int, characters: list[Unit]) -> Asking[Shares]:
+def _among(table: Table, people: Figure, hits: int, characters: list[Unit], noun: str) -> Asking[Shares]:
     """Too few troopers to screen the characters: hits are dealt evenly, and the odd ones fall at random."""
     body = table.unit(people.unit)
     troopers = table.state.part(people).models if people.part else body.models
@@ -104,15 +107,15 @@ def _among(table: Table, people: Figure, hits: int, characters: list[Unit]) -> A
     each, odd = divmod(hits, models)
     shares = []
     for character in characters:
-        taken = (yield from _odd_hits(table, character, odd, models)) if odd else 0
+        taken = (yield from _odd_hits(table, character, odd, models, noun)) if odd else 0
         shares.append((main_target(character), each + taken))
         odd, models = odd - taken, models - 1
     return [(people, hits - sum(count for _, count in shares)), *shares]
 
 
-def _odd_hits(table: Table, character: Unit, odd: int, models: int) -> Asking[int]:
+def _odd_hits(table: Table, character: Unit, odd: int, models: int, noun: str) -> Asking[int]:
     id = f"share-hits:{character.id}"
-    text = f"Randomise {counted(odd, 'odd hit')} among {models} models. How many strike {character.name}?"
+    text = f"Randomise {counted(odd, f'odd {noun}')} among {models} models. How many strike {character.name}?"
     question = number(id, text, 0, odd).or_option(_AT_RANDOM)
     answer = yield from table.ask(replace(question, default="r") if table.cup.app else question)
     if not isinstance(answer, Option):

@@ -38,6 +38,8 @@ def last_gasp(table: Table, target: Figure, harm: Harm) -> Asking[int]:
     left = sum(table.state.part(figure).wounds_left for figure in unit.figures)
     if not unit.alive or harm.wounds < left or harm.burning or not can_regenerate(table, unit):
         return 0
+    if harm.lasting and unit.started == 1:
+        return 0  # undoing its earlier wounds does not undo a killing blow
     wounds = sum(unit.numbers(Mark.REGROWS).values()) + max(0, left - harm.lasting)
     return (yield from _regrown(table, target, wounds))
 

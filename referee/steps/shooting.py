@@ -123,11 +123,12 @@ def _resolve(
     table: Table, firer: Unit, target: Unit, armed: Armed, mods: list[str], reaction: Charge | None
 ) -> Asking[tuple[Landed, str, bool]]:
     weapon, parts = armed
-    if weapon.rule.fires not in (None, Fires.BOLT):
-        return (*(yield from launch(table, firer, target, weapon, parts[0])), True)
-    if (distance := (yield from _range(table, firer, target, weapon, reaction))) is None:
+    laid = weapon.rule.fires in (*_GUESSED, Fires.BREATH)
+    if (distance := 0 if laid else (yield from _range(table, firer, target, weapon, reaction))) is None:
         table.say(f"{firer.name} shot at {target.name}, but out of range.")
         return [], "", True
+    if laid or weapon.rule.fires is Fires.GRAPESHOT:
+        return (*(yield from launch(table, firer, target, weapon, parts[0])), True)
     return (yield from fire(table, Volley(firer, target, weapon, tuple(parts), tuple(mods), distance)))
 
 
@@ -159,6 +160,10 @@ def _pace(table: Table, firer: Unit, weapon: Held) -> Asking[list[str] | None]:
     kit = model_kit(table.ruleset, table.unit(firer), table.state).firing(weapon)
     if pace := firer.text(Mark.PACE) or body.text(Mark.PACE):
         return [] if pace == STILL.word else [rules.MOVED]
+    unhindered = kit.has(Trait.QUICK_TO_FIRE) or weapon.rule.fires is Fires.BREATH
+    no_march = body.has(Mark.NO_MARCH) or kit.has(Trait.NEVER_MARCHES) or kit.has(Trait.SHOOTS_AFTER_MARCHING)
+    if unhindered and no_march and not kit.has(Trait.MOVE_OR_FIRE):
+        return []
     paces = [STILL, MOVED, *[MARCHED] * (not kit.has(Trait.NEVER_MARCHES))]
     aside = ", pivoting aside" if body.is_machine else ""
     question = choice(f"moved:{body.id}", f"{body.name}: did it move this turn{aside}?", paces, default=STILL)
@@ -183,6 +188,11 @@ def _range(table: Table, firer: Unit, target: Unit, weapon: Held, reaction: Char
     longest, short = weapon.rule.range or 0, rules.short_range(table.ruleset, weapon.rule)
     if reaction and reaction.distance is not None:
         return min(reaction.distance, longest)
+    same_at_any_range = Trait.QUICK_TO_FIRE in weapon.rule.traits and weapon.rule.shots_within is None
+    if same_at_any_range or weapon.rule.fires is Fires.GRAPESHOT:
+        text = f"{firer.name} → {target.name}: within {inches(longest)}?"
+        reach = measure(f"range:{firer.id}", text, longest, near="in range", far="out of range")
+        return longest if reaction or (yield from table.ask(reach)).within else None
     text = f"{firer.name} → {target.name}: range? Short is up to {inches(short)}, long {inches(longest)}."
     tape = measure(f"range:{firer.id}", text, short, near="short range", far="long range")
 

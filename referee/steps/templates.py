@@ -10,8 +10,8 @@ from referee.state.game import enemy_of
 from referee.state.units import Figure, Role, Unit
 from referee.steps.attacks import Attack, resolve_hits, size_up
 from referee.steps.casualties import Cause, main_target
-from referee.steps.hits import as_given, settle, taking_wounds
-from referee.steps.kits import striker_kit
+from referee.steps.hits import Landed, as_given, land_hits, settle, taking_wounds
+from referee.steps.kits import carries, striker_kit
 from referee.steps.owed import TEMPLATE
 from referee.steps.questions.choices import number, or_done, yes_no
 from referee.steps.questions.question import Asking
@@ -22,12 +22,12 @@ from referee.steps.table import AGAIN, Action, ResultGiven, Table
 _THINGS = {Fires.CANNON: "the ball", Fires.STONE: "the template", Fires.BREATH: "the template"}
 
 
-def owe_template(table: Table, firer: Unit, target: Unit, weapon: Held, part: int, fall: str) -> None:
+def owe_template(table: Table, firer: Unit, target: Unit, weapon: Held, part: int, fall: str, *, stuck: bool) -> None:
+    """A ball that is `stuck` did not bounce, and so strikes one model at most."""
     centre = int(weapon.rule.fires is Fires.STONE)
     details: dict[str, int | str] = {"by": firer.id, "part": part, "weapon": weapon.name, "fall": fall, "at": target.id}
-    table.put(
-        Task(kind=TEMPLATE, subject=firer.side, reason=firer.name, details=details | {"centre": centre, "struck": ""})
-    )
+    details |= {"centre": centre, "stuck": int(stuck), "struck": ""}
+    table.put(Task(kind=TEMPLATE, subject=firer.side, reason=firer.name, details=details))
 
 
 def template(table: Table, task: Task) -> Action:
@@ -45,26 +45,39 @@ def template(table: Table, task: Task) -> Action:
     strength = Ruling(weapon.rule.centre_s, ("at the centre",)) if centre and weapon.rule.centre_s else None
     attack = Attack(firer.id, firer.name, kit, strength or missile_strength(kit))
     table.about(f"{firer.name} → {state.name(target)}", firer, table.unit(target.unit), lines=table.scene.lines)
+    stuck = bool(details.get("stuck"))
     try:
-        with taking_wounds(table, target, state.part(target).models, kit):
-            hits = 1 if centre else (yield from _models_hit(table, attack, weapon, target))
-            figure = (yield from _look_out(table, target)) if hits else target
-            harm = yield from resolve_hits(table, size_up(table, attack, figure), Scores(hits))
-        landed, opening = [(figure, harm)], f"{counted(hits, 'hit')} on {state.name(figure)}."
+        with taking_wounds(table, target, 1 if centre or stuck else state.part(target).models, kit):
+            hits = 1 if centre or stuck else (yield from _models_hit(table, attack, weapon, target))
+            landed, opening = yield from _strike(table, attack, target, hits)
     except ResultGiven as given:
         landed, opening = as_given(target, given, kit), ""
     # The rest of a unit can still be under the template once its centre is done.
     finished = [] if centre and state.part(target).models > 1 else [str(target)]
     table.put(task, details=details | {"centre": 0, "struck": " ".join([*struck, *finished])})
     yield from settle(table, landed, Cause.SHOOTING, firer, opening)
-    return AGAIN
+    return None if stuck else AGAIN
+
+
+def _strike(table: Table, attack: Attack, target: Figure, hits: int) -> Asking[tuple[Landed, str]]:
+    """A ridden monster or a chariot is one model, so a roll decides where it is hit."""
+    figure = (yield from _look_out(table, target)) if hits else target
+    prospect, opening = size_up(table, attack, figure), f"{counted(hits, 'hit')} on {table.state.name(figure)}."
+    if carries(table.ruleset, table.unit(figure.unit)):
+        return (yield from land_hits(table, prospect, Scores(hits))), opening
+    return [(figure, (yield from resolve_hits(table, prospect, Scores(hits))))], opening
+
+
+def _aboard(table: Table, figure: Figure) -> bool:
+    unit = table.unit(figure.unit)
+    return bool(unit.host or figure.part) and carries(table.ruleset, table.state.body(unit))
 
 
 def _victim(table: Table, firer: Unit, weapon: Held, struck: list[str], *, centre: bool) -> Asking[Figure | None]:
     state, thing = table.state, _THINGS[weapon.rule.fires or Fires.BREATH]
     present = [unit for unit in state.living() if not state.absent(unit)]
     figures = [figure for unit in present for figure in unit.figures if str(figure) not in struck]
-    enemies = [figure for figure in figures if figure.unit[0] == enemy_of(firer.side)]
+    enemies = [figure for figure in figures if figure.unit[0] == enemy_of(firer.side) and not _aboard(table, figure)]
     text = "Who is under the very centre?" if centre else f"Who {'else ' * bool(struck)}is under {thing}?"
     question = one_figure(f"template:{firer.id}", text, state, enemies, by_letter=figures)
     return (yield from table.ask(or_done(question, "nobody" + " else" * bool(struck))))
