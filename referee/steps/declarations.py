@@ -23,6 +23,11 @@ from referee.steps.table import AGAIN, DONE, Action, Progress, Table
 from referee.steps.terrain import set_height
 
 
+def _just_climbed(body: Unit) -> bool:
+    """It may still attack an enemy that is flying high, but cannot dive until its next turn."""
+    return body.has(Mark.HIGH) and body.text(Mark.PACE) == "moved"
+
+
 def bar_to_charging(table: Table, unit: Unit) -> str:
     state = table.state
     body = state.body(unit)
@@ -34,7 +39,7 @@ def bar_to_charging(table: Table, unit: Unit) -> str:
         unwilling or "": bool(unwilling),
         "just back on the table": body.has(Mark.RETURNED) or body.has(Mark.AWAY),
         "already charging": body.text(Mark.PACE) == "charged",
-        "it has already moved": unit.text(Mark.PACE) == "moved",
+        "it has already moved": unit.text(Mark.PACE) == "moved" and not _just_climbed(body),
         body.text(Mark.HALTED): body.has(Mark.HALTED),
     }
     return next((bar for bar, applies in bars.items() if applies), "")
@@ -43,6 +48,8 @@ def bar_to_charging(table: Table, unit: Unit) -> str:
 def _within_reach(table: Table, charger: Unit) -> list[Unit]:
     """The enemies that it could charge at all: only a flyer can follow one that is flying high."""
     state, enemy = table.state, enemy_of(charger.side)
+    if _just_climbed(charger):
+        return [body for body in state.bodies(enemy) if body.has(Mark.HIGH)]
     flies = model_kit(table.ruleset, charger, state).best(Value.FLIGHT)
     return state.bodies(enemy) if flies else state.grounded(enemy)
 
@@ -102,7 +109,8 @@ def ask_target(table: Table, charger: Unit, *, other_than: str = "") -> Asking[t
 def declare(table: Table, charger: Unit) -> Action:
     table.about(f"{charger.name}: charge", charger)
     target, face = yield from ask_target(table, charger)
-    out_of_reach = f"{target.name} flying high" * (target not in _within_reach(table, charger))
+    gulf = "it has only just flown high" if _just_climbed(charger) else f"{target.name} flying high"
+    out_of_reach = gulf * (target not in _within_reach(table, charger))
     if not (yield from table.insist(charger, [bar_to_charging(table, charger), out_of_reach], "charge")):
         return None
     table.about(f"{charger.name} → {target.name}", charger, target)
@@ -117,6 +125,9 @@ def declare(table: Table, charger: Unit) -> Action:
         aerial = charger.has(Mark.HIGH) or target.has(Mark.HIGH)
         set_height(table, charger, high=target.has(Mark.HIGH))
         table.put(Charge(attacker=charger.id, target=target.id, face=face, arrives=aerial or None))
+    elif table.state.fleeing(table.unit(charger)):
+        # A terrified diver lands where it meant to, and runs from there.
+        set_height(table, charger, high=False)
     return None
 
 

@@ -139,6 +139,7 @@ def flee(table: Table, body: Unit) -> Action:
     for opponent in opponents:
         table.unmark(opponent, Mark.MAY_OVERRUN)
     if isinstance(answer, Option):
+        yield from _spoils(table, body, [], None)
         leave_table(table, body)
         return None
     distance = roll.settle(table, answer)
@@ -200,7 +201,8 @@ def _pursue(table: Table, runner: Unit, fled: int, pursuers: list[Unit]) -> Acti
             catcher = unit
             table.say(f"{unit.name} pursued {inches(far)} and caught {runner.name}.", Tone.DRAMA)
         else:
-            table.say(f"{unit.name} pursued {inches(far)}, but did not catch {runner.name}.")
+            outcome = "stopped just behind" if far == fled else "did not catch"
+            table.say(f"{unit.name} pursued {inches(far)}, but {outcome} {runner.name}.")
     yield from _spoils(table, runner, list(zip(pursuers, rolls, strict=True)), catcher)
     disengage(table, runner)
     if catcher:

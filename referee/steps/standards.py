@@ -12,12 +12,14 @@ def capture_standards(table: Table, losers: list[Unit], captor: Unit) -> None:
             table.change(unit, standard=False, battle_standard=False)
             table.change(captor, trophies=(*table.unit(captor).trophies, trophy))
             banner = "the battle standard" if unit.battle_standard else f"the standard of {unit.name}"
-            table.say(f"{captor.name} captured {banner}.", Tone.DRAMA)
+            table.say(f"{captor.name} captured {banner}. Place it beside or behind the captors.", Tone.DRAMA)
 
 
 def drop_standards(table: Table, body: Unit) -> None:
     """A unit routed in combat keeps neither its own standards nor those that it captured."""
-    for unit in table.state.members(body) if table.ruleset.flight.broken_units_drop_standards else ():
+    # Characters who outlive a unit have not been routed.
+    routed = table.state.members(body) if table.unit(body).alive else [table.unit(body)]
+    for unit in routed if table.ruleset.flight.broken_units_drop_standards else ():
         if unit.has_standard or unit.battle_standard:
             table.change(unit, standard=False, battle_standard=False)
             table.say(f"{unit.name} lost the standard in the rout, and nobody took it.")

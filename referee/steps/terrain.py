@@ -54,7 +54,13 @@ def reformers(table: Table, side: str | None) -> list[Unit]:
 
 def change_formation(table: Table, side: str | None = None) -> Action:
     body = yield from table.ask(
-        one_unit("formation", "Which unit?", table.state.bodies(side), offered=reformers(table, side))
+        one_unit(
+            "formation",
+            "Which unit?",
+            table.state.bodies(side),
+            offered=reformers(table, side),
+            by_letter=table.state.bodies(),
+        )
     )
     loose = not _skirmishing(table, body)
     if (yield from table.insist(body, [_bar_to_forming(table, body)], "skirmish" if loose else "close into ranks")):
@@ -81,7 +87,13 @@ def enter_building(table: Table, side: str | None = None) -> Action:
     table.about("Buildings", lines=[f"Toughness and damage points: {sturdiness}.", "If one falls, type collapse."])
     text = "Which unit enters a building, or leaves one?"
     body = yield from table.ask(
-        one_unit("building", text, table.state.grounded(side), offered=building_goers(table, side))
+        one_unit(
+            "building",
+            text,
+            table.state.grounded(side),
+            offered=building_goers(table, side),
+            by_letter=table.state.grounded(),
+        )
     )
     if body.has(Mark.IN_BUILDING):
         table.unmark(body, Mark.IN_BUILDING)

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from referee.model.effects import Trait
 from referee.state.events import Tone
 from referee.state.marks import Mark, Until
 from referee.state.units import Figure, Role, Unit
 from referee.steps.combat.contact import blows, duel_opponent, duel_targets, notables, targets, touching
 from referee.steps.formations import stranded
-from referee.steps.kits import carries, striker_kit
+from referee.steps.kits import carries, model_kit, striker_kit
 from referee.steps.questions.choices import number, numbered
 from referee.steps.questions.question import Asking, Option
 from referee.steps.questions.units import one_figure, one_unit
@@ -167,6 +168,8 @@ def ground_lines(table: Table, combat: list[Unit]) -> list[str]:
         facts += ["stupid, so half will fight"] * body.has(Mark.STUPID)
         at_each = table.ruleset.buildings.models_at_opening
         facts += [f"in a building, {at_each} a side at each opening"] * body.has(Mark.IN_BUILDING)
+        loose = body.started > 1 and bool(model_kit(table.ruleset, body, state).has(Trait.SKIRMISHES))
+        facts += ["skirmishing, so the rearmost models are the casualties"] * loose
         facts += ["idle, so it does not fight"] * body.has(Mark.IDLE)
         facts += ["glancing blows only: no reply and no result"] * (body.has(Mark.HIGH) and body.side == state.side)
         lines += [f"{body.name}: {', '.join(facts)}"] if facts else []

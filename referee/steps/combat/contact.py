@@ -143,11 +143,15 @@ def _trooper_aims(table: Table, body: Unit, notable_aims: dict[Figure, Figure], 
     return aims
 
 
+def holds_its_blows(table: Table, body: Unit) -> bool:
+    """An idle unit does not fight, and glancing blows in the sky get no reply."""
+    return body.has(Mark.IDLE) or (body.has(Mark.HIGH) and body.side != table.state.side)
+
+
 def blows(table: Table, body: Unit, *, able: int | None = None) -> list[Blow]:
     """Everything that a unit and its characters will strike. `able` caps the unit's own models, as stupidity does."""
     state = table.state
-    # Glancing blows in the sky get no reply.
-    if body.has(Mark.IDLE) or (body.has(Mark.HIGH) and body.side != state.side):
+    if holds_its_blows(table, body):
         return []
     open_targets = [figure for enemy in state.opponents(body) for figure in targets(table, enemy)]
     notable_aims = _notable_aims(table, body, open_targets)

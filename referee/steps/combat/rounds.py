@@ -17,7 +17,7 @@ from referee.state.units import Unit
 from referee.steps.attacks import most_wounds
 from referee.steps.casualties import Cause, inflict, main_target, toll
 from referee.steps.combat import adjustments
-from referee.steps.combat.contact import blows, duel_opponent, notables
+from referee.steps.combat.contact import blows, duel_opponent, holds_its_blows, notables
 from referee.steps.combat.result import reckon
 from referee.steps.combat.strikes import describe, in_order, strike_next
 from referee.steps.kits import model_kit, striker_kit
@@ -136,6 +136,8 @@ def _totals_question(table: Table, combat: list[Unit]) -> Question[list[tuple[Un
 def _most_wounds(table: Table, by: Unit, victim: Unit) -> int:
     """If every model of the unit reached the enemy, since the players may have judged contact for themselves."""
     ruleset, state, total = table.ruleset, table.state, 0
+    if holds_its_blows(table, by):
+        return 0
     for unit in state.members(by):
         impact = impact_hits(ruleset, model_kit(ruleset, unit, state))
         for index, part in enumerate(unit.parts):
