@@ -36,8 +36,9 @@ def _shoot(given: Given) -> Answer:
 
 
 def _hit(given: Given) -> Answer:
-    hampered = "a defended obstacle" if given["obstacle"] else "a failed fear test" if given["afraid"] else ""
     attacker = kit_of(given, WS=given["ws"]).fighting()
+    obstacle = given["obstacle"] and not attacker.best(Value.FLIGHT)
+    hampered = "a defended obstacle" if obstacle else "a failed fear test" if given["afraid"] else ""
     need = blows.hit_need(given.ruleset, attacker, given["enemy_ws"], hampered_by=hampered)
     return Answer({"need": need.value}, need.reasons)
 
@@ -65,7 +66,7 @@ def _weapon(kit: Kit) -> list[str]:
 
 def _save(given: Given) -> Answer:
     ruleset, kit = given.ruleset, replace(kit_of(given), armour=given["armour"])
-    if given["ap"] is not None:
+    if "ap" in given.set_aside:
         given.needed("s", f"in {ruleset.name} it is the attack's Strength that worsens a save, not ap")
     if given["ward"] is not None and given["ward"] <= 6:
         kit = replace(kit, held=(*kit.held, Held("ward", Rule(set={Value.WARD: given["ward"]}))))
@@ -112,7 +113,7 @@ HIT = Topic(
     (
         required("ws", "the attacker's WS", STAT),
         required("enemy_ws", "the target's WS", STAT),
-        flag("obstacle", "the target defends an obstacle"),
+        flag("obstacle", "the target defends an obstacle, which flyers ignore"),
         flag("afraid", "the attacker failed a fear test, and this is the first round"),
         *UNIT,
     ),

@@ -1,6 +1,6 @@
 """Every topic, in the order of a turn."""
 
-from referee.ask import attacks, combat, leadership, lookups, movement
+from referee.ask import attacks, combat, leadership, lookups, magic, movement
 
 TOPICS = {
     topic.name: topic
@@ -10,7 +10,8 @@ TOPICS = {
         movement.CHARGE,
         movement.STAND_AND_SHOOT,
         leadership.RALLY,
-        lookups.CAST,
+        magic.CAST,
+        magic.DISPEL,
         attacks.SHOOT,
         attacks.STRIKE,
         attacks.HIT,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from referee.ask.keys import COUNT, FACES, MODELS, STAT, Key, flag, idle, one_of, required, whole
 from referee.ask.topic import Answer, Given, Topic
 from referee.ask.unit import UNIT, kit_of, unit_type
-from referee.model.effects import Value
+from referee.model.effects import Trait, Value
 from referee.model.errors import RefereeError
 from referee.model.names import counted
 from referee.rules import combat_result, flight
@@ -22,17 +22,26 @@ _FORMATION = (
 )
 _SIDE = (
     *_FORMATION,
-    Key("us", "unit strength of one model (default: from its type)", whole(0, 100)),
+    Key("us", "unit strength of one model (default: from its type)", whole(0, 100)).only_with(
+        lambda rules: rules.muster.unit_strength
+    ),
     Key("wounds", "wounds it caused outside a challenge", COUNT, default=0),
     Key("lost", "models it lost (default: the enemy's wounds)", COUNT),
     Key("duel", "unsaved wounds it dealt in a challenge", COUNT, default=0),
     Key("duel_left", "Wounds that the victim of those had", whole(1, 99)),
-    Key("attacking", "the enemy face it fights", one_of(lambda _: (_FRONT, _FLANK, _REAR)), default=_FRONT),
+    Key(
+        "attacking",
+        "the enemy face that it, or its lapping models, fight",
+        one_of(lambda _: (_FRONT, _FLANK, _REAR)),
+        default=_FRONT,
+    ),
     flag("standard", "it has a standard"),
     flag("battle_standard", "it has the battle standard"),
     flag("high_ground", "it fights from above"),
-    Key("musicians", "how many", COUNT, default=0),
-    idle("musician_dice", FACES),
+    Key("musicians", "how many", COUNT),
+    Key("musician_dice", "a die for each musician, in a tie with musicians on both sides", FACES).only_with(
+        lambda rules: rules.combat.musicians_dice_off
+    ),
     *UNIT,
 )
 
@@ -52,9 +61,28 @@ def _ranks(given: Given) -> Answer:
 
 def _model_strength(unit: Given) -> int:
     name, kind = unit_type(unit)
-    if unit["us"] is None and isinstance(kind.unit_strength, int):
-        return kind.unit_strength
+    if unit["us"] is None and (isinstance(kind.unit_strength, int) or not unit.ruleset.muster.unit_strength):
+        return combat_result.model_strength(unit.ruleset, kind, wounds=1)
     return int(unit.needed("us", f"the unit strength of a {name} is its starting Wounds"))
+
+
+def _face(unit: Given, enemy: Given) -> Ruling[str]:
+    """The face of the enemy that the unit counts as fighting."""
+    if unit["attacking"] != _FRONT and (source := kit_of(enemy).has(Trait.NO_FLANKS)):
+        return Ruling(_FRONT, (f"the enemy has no {unit['attacking']} ({source})",))
+    return Ruling(unit["attacking"], ())
+
+
+def _musicians(unit: Given) -> int:
+    return len(unit["musician_dice"] or ()) if unit["musicians"] is None else int(unit["musicians"])
+
+
+def _best_die(unit: Given) -> int:
+    faces = unit.needed("musician_dice", "the scores are level, so each side rolls a D6 for each musician")
+    if len(faces) != _musicians(unit):
+        have, need = counted(len(faces), "face"), counted(_musicians(unit), "musician")
+        raise RefereeError(f"{unit.prefix}musician_dice has {have}, but that side has {need}.")
+    return int(max(faces))
 
 
 def _fighter(unit: Given, enemy: Given) -> Ruling[combat_result.Fighter]:
@@ -62,8 +90,10 @@ def _fighter(unit: Given, enemy: Given) -> Ruling[combat_result.Fighter]:
     unit.check_at_most("lost", "models")
     left = max(0, unit["models"] - (enemy["wounds"] if unit["lost"] is None else unit["lost"]))
     cancels = combat_result.cancels_ranks(ruleset, kit_of(enemy), enemy["models"] * _model_strength(enemy))
-    face = enemy["attacking"]
-    ranks = _rank_bonus(unit, f"the enemy on its {face}" if cancels and face != _FRONT else "")
+    face, attacking = _face(enemy, unit).value, _face(unit, enemy)
+    # Lapping round is no charge, so it earns the bonus without cancelling ranks.
+    charged = face != _FRONT and not enemy["lapping"]
+    ranks = _rank_bonus(unit, f"the enemy on its {face}" if cancels and charged else "")
     victim_had = unit.needed("duel_left", "give the Wounds that the duel's victim had") if unit["duel"] else 0
     fighter = combat_result.Fighter(
         strength=left * _model_strength(unit),
@@ -73,13 +103,14 @@ def _fighter(unit: Given, enemy: Given) -> Ruling[combat_result.Fighter]:
         standard=unit["standard"],
         battle_standard=unit["battle_standard"],
         high_ground=unit["high_ground"],
-        flank=unit["attacking"] == _FLANK,
-        rear=unit["attacking"] == _REAR,
-        musicians=unit["musicians"],
+        flank=attacking.value == _FLANK,
+        rear=attacking.value == _REAR,
+        musicians=_musicians(unit),
         bonuses=tuple(kit_of(unit).fighting().modifiers(Value.COMBAT_RESULT)),
         alive=left > 0,
     )
-    return Ruling(fighter, (*ranks.reasons, f"{counted(left, 'model')} left, of unit strength {fighter.strength}"))
+    strength = f", of unit strength {fighter.strength}" if ruleset.muster.unit_strength else ""
+    return Ruling(fighter, (*ranks.reasons, *attacking.reasons, f"{counted(left, 'model')} left{strength}"))
 
 
 def _combat(given: Given) -> Answer:
@@ -87,7 +118,9 @@ def _combat(given: Given) -> Answer:
     fighters = _fighter(a, b), _fighter(b, a)
     sides = [fighters[0].value], [fighters[1].value]
     scores = [combat_result.combat_score(given.ruleset, ours, theirs) for ours, theirs in (sides, sides[::-1])]
-    verdict = combat_result.verdict((scores[0].value, scores[1].value), sides)
+    totals = scores[0].value, scores[1].value
+    dice = (_best_die(a), _best_die(b)) if combat_result.needs_dice_off(given.ruleset, totals, sides) else None
+    verdict = combat_result.verdict(totals, sides, dice)
     reasons = []
     for letter, fighter, score in zip(_SIDES, fighters, scores, strict=True):
         reasons += [f"{letter}: {', '.join(fighter.reasons)}", f"{letter} scores {', '.join(score.reasons)}"]

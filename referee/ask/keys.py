@@ -26,8 +26,11 @@ class Key:
     reader: Reader
     required: bool = False
     default: Any = None
-    idle: bool = False
-    """It belongs to other game systems, so it is read and then set aside with a note."""
+    applies: Callable[[Ruleset], object] = lambda _: True
+    """Where this is false the key belongs to other game systems, so it is read and then set aside with a note."""
+
+    def only_with(self, applies: Callable[[Ruleset], object]) -> "Key":
+        return replace(self, applies=applies)
 
     def of_side(self, side: str) -> "Key":
         return replace(self, name=f"{side}.{self.name}")
@@ -108,4 +111,4 @@ def flag(name: str, meaning: str, *, default: bool = False) -> Key:
 
 
 def idle(name: str, reader: Reader) -> Key:
-    return Key(name, "has no effect in this ruleset", reader, idle=True)
+    return Key(name, "", reader, applies=lambda _: False)

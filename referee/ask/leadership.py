@@ -1,14 +1,17 @@
 """Break tests, rallying and what forces a panic test."""
 
-from referee.ask.keys import COUNT, FACES, INCHES, MODELS, STAT, YES_NO, Key, flag, idle, one_of, required
+from referee.ask.keys import COUNT, FACES, INCHES, MODELS, STAT, YES_NO, Key, flag, idle, one_of, required, whole
 from referee.ask.topic import Answer, Given, Topic
 from referee.ask.unit import UNIT, kit_of
+from referee.model.effects import Roll, When
 from referee.model.errors import RefereeError
 from referee.model.names import counted
 from referee.rules import leadership
+from referee.rules.kit import Kit
 from referee.rules.leadership import Dread, Leader, LeadershipTest
-from referee.rules.panic import Cause, must_panic, panic_radius
-from referee.rules.ruling import Ruling
+from referee.rules.movement import charge_reach, within
+from referee.rules.panic import Cause, must_panic, panic_radius, size_word
+from referee.rules.ruling import Ruling, inches
 
 _TEST = (
     required("ld", "the best Ld in the unit", STAT),
@@ -78,6 +81,25 @@ def _rally(given: Given) -> Answer:
     return Answer({"rallies": rallies.value}, rallies.reasons)
 
 
+def _with_enemy(given: Given) -> Ruling[Kit]:
+    """The unit, for rules such as frenzy that steady it only while an enemy is in reach."""
+    kit = kit_of(given)
+    eager = kit.when(When.ENEMY_IN_REACH)
+    source = eager.passes(Roll.PANIC)
+    if not source or kit.passes(Roll.PANIC):
+        return Ruling(kit, ())
+    if given["engaged"]:
+        return Ruling(eager, ("it is in combat, so an enemy is in reach",))
+    if given["enemy"] is None:
+        return Ruling(kit, (f"{source} helps only with an enemy in reach: give enemy and move, or engaged",))
+    move = given.needed("move", f"{source} helps only with an enemy in charge reach, so give the unit's M")
+    reach = charge_reach(given.ruleset, kit_of(given, M=move)).value
+    near = within(given["enemy"], reach)
+    return Ruling(
+        eager if near else kit, (f"the enemy is {'within' if near else 'beyond'} its reach of {inches(reach)}",)
+    )
+
+
 def _must_test(given: Given) -> Answer:
     ruleset, cause = given.ruleset, Cause(given["cause"])
     for key in _COUNTS.get(cause, ()):
@@ -85,12 +107,15 @@ def _must_test(given: Given) -> Answer:
     if cause is Cause.CASUALTIES:
         given.check_at_most("lost", "size")
     if cause is Cause.FLANK_CHARGE and ruleset.panic.flanker_strength:
-        given.needed("other_size", "give the charger's unit strength")
+        given.needed("other_size", f"give the charger's {size_word(ruleset)}")
+    if cause is Cause.FRIENDS_BROKE and given["took_break_test"]:
+        return Answer({"must_test": False}, ("it took a break test of its own",))
     numbers = {key: given[key] or 0 for key in ("size", "other_size", "lost", "distance")}
-    owed = must_panic(ruleset, kit_of(given), cause, **numbers, engaged=given["engaged"])
-    unmeasured = given["distance"] is None and panic_radius(ruleset, cause) is not None
+    kit = _with_enemy(given)
+    owed = must_panic(ruleset, kit.value, cause, **numbers, engaged=given["engaged"])
+    unmeasured = given["distance"] is None and panic_radius(ruleset, cause)
     assumed = ("with no distance given, they are taken to be in range",) if unmeasured else ()
-    return Answer({"must_test": owed.value}, (*owed.reasons, *assumed))
+    return Answer({"must_test": owed.value}, (*kit.reasons, *owed.reasons, *assumed))
 
 
 BREAK = Topic(
@@ -101,7 +126,7 @@ BREAK = Topic(
         required("margin", "by how much it lost", COUNT),
         flag("general_stubborn", "the General is stubborn too"),
         flag("battle_standard", "the battle standard is in range"),
-        flag("feared_and_outnumbered", "the winner causes fear and has the greater unit strength"),
+        flag("feared_and_outnumbered", "the winner causes fear and outnumbers it"),
         *UNIT,
     ),
     _break,
@@ -113,7 +138,7 @@ RALLY = Topic(
         *_TEST,
         Key("models", "how many are left (default: enough)", MODELS),
         Key("started", "how many began the game", MODELS),
-        flag("musician", "it has a musician"),
+        flag("musician", "it has a musician").only_with(lambda rules: rules.leadership.musician_rally),
         idle("character", YES_NO),
         idle("charged", YES_NO),
         idle("enemy", INCHES),
@@ -126,11 +151,18 @@ MUST_TEST = Topic(
     "Whether a unit must take a panic test.",
     (
         required("cause", "what happened", one_of(lambda _: Cause)),
-        Key("size", "its unit strength; for casualties, its models as the phase began", MODELS),
-        Key("other_size", "unit strength of the friends, or of the charger", COUNT),
+        Key(
+            "size",
+            "its unit strength, or models if there is none; for casualties, its models as the phase began",
+            MODELS,
+        ),
+        Key("other_size", "the same for the friends, or the charger", COUNT),
         Key("lost", "models lost in this phase", COUNT),
         Key("distance", "to the friends (default: in range)", INCHES),
         flag("engaged", "it has been in combat since an earlier turn"),
+        Key("enemy", "to the nearest enemy, where frenzy needs one in reach (default: far)", INCHES),
+        Key("move", "its M, which decides that reach", whole(0, 99)),
+        flag("took_break_test", "it did so in this phase").only_with(lambda rules: rules.panic.break_test_spares),
         *UNIT,
     ),
     _must_test,

@@ -3,10 +3,11 @@
 from referee.ask.keys import FACES, INCHES, Key, flag, idle, one_of, required, whole
 from referee.ask.topic import Answer, Given, Topic
 from referee.ask.unit import UNIT, kit_of, shooting
+from referee.model.effects import Trait
 from referee.model.errors import RefereeError
 from referee.rules import movement
 
-_MOVE = required("move", "M, before barding", whole(0, 99))
+_MOVE = required("move", "M, before armour slows it", whole(0, 99))
 _TERRAIN = Key(
     "terrain", "the ground, all the way", one_of(lambda rules: rules.movement.terrain), default=movement.OPEN
 )
@@ -33,6 +34,8 @@ def _march(given: Given) -> Answer:
 
 def _charge(given: Given) -> Answer:
     ruleset, kit, terrain = given.ruleset, kit_of(given, M=given["move"]), given["terrain"]
+    if source := kit.has(Trait.CANNOT_CHARGE):
+        return Answer({"success": False, "reach": 0, "moved": 0}, (f"{source}: cannot charge",))
     reach = movement.charge_reach(ruleset, kit, terrain)
     arrives = movement.charge_arrives(reach.value, given["distance"])
     moved = None if arrives.value else movement.failed_charge_move(ruleset, kit, terrain).value

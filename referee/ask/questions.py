@@ -1,11 +1,11 @@
 """From the words of a question to its answer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from referee.ask.catalogue import TOPICS
-from referee.ask.keys import Key
+from referee.ask.keys import NAME, NAMES, Key
 from referee.ask.topic import Answer, Given, Topic
 from referee.ask.unit import UNIT, unknown_names
 from referee.model.errors import RefereeError
@@ -14,6 +14,9 @@ from referee.model.ruleset import Ruleset
 
 # A quote opens only a word or a value, so that the inch mark in distance=7" is left alone.
 _WORD = re.compile(r"""([\w.-]+=)?(?:"([^"]*)"|'([^']*)')(?!\S)|(\S+)""")
+# A stat as players write it: S4, Ld7.
+_STAT = re.compile(r"([A-Za-z_.]+)([0-9]+\+?)")
+_NEAR = 0.7
 
 
 def words_of(line: str) -> list[str]:
@@ -29,49 +32,75 @@ def topic_named(name: str) -> Topic:
 
 def answer(ruleset: Ruleset, topic: Topic, words: Sequence[str]) -> Answer:
     """`words` are those after the topic, such as `s=4`."""
-    typed, faults = _by_key(topic, words)
-    values: dict[str, Any] = {}
-    for key in topic.keys:
-        values[key.name] = key.reader.read(ruleset, typed[key.name]) if key.name in typed else key.default
-        faults += _faults(ruleset, key, typed.get(key.name), values[key.name])
-    if faults:
-        raise RefereeError(printable(f"{topic.name}: {' '.join(faults)}"))
     try:
-        found = topic.answer(Given(ruleset, values))
+        typed = _by_key(ruleset, topic, words)
+        idle = tuple(key.name for key in topic.keys if key.name in typed and not key.applies(ruleset))
+        found = topic.answer(Given(ruleset, _values(ruleset, topic, typed), idle))
     except RefereeError as error:
         raise RefereeError(printable(f"{topic.name}: {error}")) from None
-    notes = (f"{key.name} has no effect in {ruleset.name}" for key in topic.keys if key.idle and key.name in typed)
-    return Answer(found.outputs, (*found.reasons, *notes))
+    return Answer(found.outputs, (*found.reasons, *(f"{name} has no effect in {ruleset.name}" for name in idle)))
 
 
-def _by_key(topic: Topic, words: Sequence[str]) -> tuple[dict[str, str], list[str]]:
+def _values(ruleset: Ruleset, topic: Topic, typed: Mapping[str, str]) -> dict[str, Any]:
+    values, faults = {}, []
+    for key in topic.keys:
+        value = key.reader.read(ruleset, typed[key.name]) if key.name in typed else key.default
+        faults += _faults(ruleset, key, typed.get(key.name), value)
+        values[key.name] = value if key.applies(ruleset) else key.default
+    if faults:
+        raise RefereeError(" ".join(faults))
+    return values
+
+
+def _by_key(ruleset: Ruleset, topic: Topic, words: Sequence[str]) -> dict[str, str]:
     """The text of each key. A word with no `=` continues the value before it, as in `equipment=heavy armour`."""
+    names = {name_key(key.name): key.name for key in topic.keys}
     pairs: list[list[str]] = []
-    faults = []
     for word in words:
         if "=" in word:
             pairs.append(word.split("=", 1))
+        elif (stat := _STAT.fullmatch(word)) and name_key(stat[1]) in names:
+            pairs.append([stat[1], stat[2]])
         elif pairs:
             pairs[-1][1] += f" {word}"
         else:
-            faults.append(f'"{word}" should be key=value, with no space around the =.')
-    names = {name_key(key.name): key.name for key in topic.keys}
+            raise RefereeError(f'"{word}" should be key=value, with no spaces. {_key_list(ruleset, topic)}')
     typed: dict[str, str] = {}
     for written, text in pairs:
         name = names.get(name_key(written))
         if name is None:
-            near = nearest(written, names.values())
-            faults.append(f'"{written}" is not a key. The nearest is {near}; "{topic.name} help" lists them all.')
-        elif name in typed:
-            faults.append(f"{name} is given twice.")
-        else:
-            typed[name] = text.strip()
-    return typed, faults
+            raise RefereeError(f'"{written}" is not a key. {_instead(ruleset, topic, written, text)}')
+        if name in typed:
+            raise RefereeError(f"{name} is given twice.")
+        typed[name] = text.strip()
+    return typed
+
+
+def _instead(ruleset: Ruleset, topic: Topic, written: str, text: str) -> str:
+    """What to type in place of an unknown key. `cover=hard` and `moved=yes` are values of another key."""
+    keys = [key for key in topic.keys if key.applies(ruleset)]
+    for key in (key for key in keys if key.reader not in (NAME, NAMES)):
+        for value in (f"{text}-{written}", written):
+            if isinstance(key.reader.read(ruleset, value), str | tuple):
+                return f"Write {key.name}={value}."
+    if sided := [key.name for key in keys if name_key(key.name.partition(".")[2]) == name_key(written) != ""]:
+        return f"Write {listed(sided, 'or')}."
+    near = nearest(written, (key.name for key in keys), cutoff=_NEAR)
+    return f"Did you mean {near}?" if near else _key_list(ruleset, topic)
+
+
+def _key_list(ruleset: Ruleset, topic: Topic) -> str:
+    names = [key.name.rpartition(".") for key in topic.keys if key.applies(ruleset)]
+    sides = listed(dict.fromkeys(side + dot for side, dot, _ in names if side), "or")
+    return (
+        f"The keys{f', each after {sides},' if sides else ''} are {listed(dict.fromkeys(name for *_, name in names))}."
+    )
 
 
 def _faults(ruleset: Ruleset, key: Key, text: str | None, value: Any) -> list[str]:
     if text is None:
-        return [f"{key.name} is missing ({key.meaning}): give {key.reader.accepts(ruleset)}."] if key.required else []
+        missing = key.required and key.applies(ruleset)
+        return [f"{key.name} is missing ({key.meaning}): give {key.reader.accepts(ruleset)}."] if missing else []
     if value is None:
         return [f"{key.name}={text} should be {key.reader.accepts(ruleset)}."]
     describes_unit = any(key.name.rpartition(".")[2] == each.name for each in UNIT)

@@ -1,13 +1,13 @@
 """What follows from a unit's entry before any game: its parts, its saves and its unit strength."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from referee.model.army import Army, UnitEntry
 from referee.model.effects import When
 from referee.model.ruleset import Ruleset
 from referee.rules.wounds import armour_save, ward_need
-from referee.state.units import Role, Unit
+from referee.state.units import Part, Role, Unit
 from referee.steps.kits import listed_names, model_kit
 from referee.steps.muster import muster_entry
 
@@ -15,7 +15,10 @@ from referee.steps.muster import muster_entry
 @dataclass(frozen=True)
 class UnitSummary:
     unit: Unit
-    strength: int
+    models: int
+    """As the list counts them: machines, not their crews."""
+    strength: int | None
+    """None where the ruleset counts models alone."""
     armour: int | None
     """Against missiles."""
     ward: int | None
@@ -23,16 +26,32 @@ class UnitSummary:
     """Each save with its working."""
     names: tuple[str, ...]
     """Its equipment and rules."""
+    monster: "UnitSummary | None" = None
+    """The monster that it rides."""
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """A machine before its crew, and a rider before the monster."""
+        own = sorted(self.unit.parts, key=lambda part: part.role is not Role.MACHINE)
+        return (*own, *(self.monster.parts if self.monster else ()))
 
 
 def summarise(ruleset: Ruleset, entry: UnitEntry, army: Army) -> UnitSummary:
-    first, *others = muster_entry(ruleset, entry, "A1", (f"A{numeral}" for numeral in count(2)), army)
-    kit = model_kit(ruleset, first)
-    # An entry is shown whole, though a ridden monster or a second machine is a unit of its own in a game.
-    monsters = [each.troops.model_copy(update={"role": Role.MOUNT, "attached": True}) for each in others if each.rider]
-    copies = 1 + len(others) - len(monsters)
-    parts = (*(part.model_copy(update={"models": part.models * copies}) for part in first.parts), *monsters)
-    unit = first.model_copy(update={"parts": parts, "points": entry.points})
+    """An entry is shown whole, though a ridden monster or a second machine is a unit of its own in a game."""
+    units = muster_entry(ruleset, entry, "A1", (f"A{numeral}" for numeral in count(2)), army)
+    first, *copies = (unit for unit in units if not unit.rider)
+    parts = tuple(part.model_copy(update={"models": part.models * (1 + len(copies))}) for part in first.parts)
+    return replace(
+        _summary(ruleset, first),
+        unit=first.model_copy(update={"parts": parts, "points": entry.points}),
+        models=entry.models,
+        strength=sum(unit.strength for unit in units) if ruleset.muster.unit_strength else None,
+        monster=next((_summary(ruleset, unit) for unit in units if unit.rider), None),
+    )
+
+
+def _summary(ruleset: Ruleset, unit: Unit) -> UnitSummary:
+    kit = model_kit(ruleset, unit)
     armour, ward = armour_save(ruleset, kit.when(When.SHOOTING)), ward_need(kit)
     saves = list(armour.reasons)
     for weapon in kit.weapons:
@@ -43,7 +62,8 @@ def summarise(ruleset: Ruleset, entry: UnitEntry, army: Army) -> UnitSummary:
         saves.append(f"ward {ward.value}+")
     return UnitSummary(
         unit=unit,
-        strength=sum(each.strength for each in (first, *others) if not each.as_one or each is first),
+        models=unit.models,
+        strength=unit.strength if ruleset.muster.unit_strength else None,
         armour=armour.value if armour.value <= 6 else None,
         ward=ward.value,
         saves=tuple(saves),

@@ -24,6 +24,8 @@ class Given:
 
     ruleset: Ruleset
     values: Mapping[str, Any]
+    set_aside: tuple[str, ...] = ()
+    """The keys given that have no effect in this ruleset. They hold their defaults."""
     prefix: str = ""
 
     def __getitem__(self, key: str) -> Any:

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from referee.ask.keys import NAME, NAMES, Key
 from referee.ask.topic import Given
+from referee.files.faults import nearest_hint
 from referee.files.spelling import type_meant
 from referee.model.effects import When
 from referee.model.errors import RefereeError
-from referee.model.names import listed, name_key, nearest
+from referee.model.names import listed, name_key
 from referee.model.ruleset import Ruleset, UnitType
 from referee.rules.kit import Kit, resolve
 
@@ -25,8 +26,10 @@ def unit_type(given: Given) -> tuple[str, UnitType]:
 
 
 def kit_of(given: Given, **stats: int) -> Kit:
+    """The enemy in a question is taken to be one that the unit hates, if it hates any."""
     names = [unit_type(given)[0], given["type"], given["formation"], *given["equipment"], *given["rules"]]
-    return Kit(stats, resolve(given.ruleset, filter(None, names)), now=frozenset({When.ALONE}))
+    kit = Kit(stats, resolve(given.ruleset, filter(None, names)), now=frozenset({When.ALONE}))
+    return kit.when(When.HATED_FOE) if kit.hated_foes else kit
 
 
 def in_melee(given: Given, kit: Kit) -> Kit:
@@ -55,7 +58,7 @@ def unknown_names(ruleset: Ruleset, key: str, value: str | tuple[str, ...]) -> l
     groups = {"type": [*ruleset.types], "formation": [*ruleset.formations], "equipment": [*ruleset.equipment]}
     known = groups.get(key.rpartition(".")[2], [*ruleset.rules]) or ruleset.known_names
     return [
-        f'{key} has "{name}", which {ruleset.name} does not know. The nearest is {nearest(name, known)}.'
+        f'{key} has "{name}", which {ruleset.name} does not know{nearest_hint(name, known)}'
         for name in ([value] if isinstance(value, str) else value)
         if not ruleset.find(name) and name_key(name) != "none"
     ]

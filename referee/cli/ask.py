@@ -88,10 +88,12 @@ def _keys(ruleset: Ruleset, topic: Topic) -> _Reply:
     keys, rows = [], []
     for key in topic.keys:
         accepts = key.reader.accepts(ruleset)
-        keys.append({"name": key.name, "meaning": key.meaning, "accepts": accepts, "required": key.required})
+        applies = bool(key.applies(ruleset))
+        meaning, required = key.meaning if applies else "has no effect in this ruleset", key.required and applies
+        keys.append({"name": key.name, "meaning": meaning, "accepts": accepts, "required": required})
         usual = "" if key.default in (None, ()) else f" (default: {_worded(key.default)})"
-        terms = "" if key.idle else f"{' (required)' if key.required else usual}: {accepts}"
-        rows.append((key.name, key.meaning + terms))
+        terms = f"{' (required)' if required else usual}: {accepts}" if applies else ""
+        rows.append((key.name, meaning + terms))
     return _Reply({"topic": topic.name, "summary": topic.summary, "keys": keys}, [topic.summary, *columns(rows)])
 
 

@@ -10,8 +10,10 @@ from referee.files.armies import LoadedArmy, load_army
 from referee.files.places import army_files, locate, ruleset_files
 from referee.files.rulesets import is_ruleset, load_ruleset, read_ruleset
 from referee.files.toml import read_table
+from referee.model.effects import Spell
 from referee.model.names import counted, listed
 from referee.model.ruleset import Ruleset
+from referee.state.units import Part, Role
 
 
 @click.command(short_help="Validate and summarise an army list or a ruleset.")
@@ -59,37 +61,60 @@ def _unit_data(summary: UnitSummary) -> dict[str, Any]:
         "name": unit.name,
         "type": unit.type,
         "points": unit.points,
-        "models": unit.models,
+        "models": summary.models,
         "standard": unit.standard,
         "musician": unit.musician,
         "champion": unit.champion is not None,
         "unit_strength": summary.strength,
         "armour": summary.armour,
         "ward": summary.ward,
-        "profiles": [{"name": part.name, "models": part.models, "stats": part.stats} for part in unit.parts],
+        "profiles": [{"name": part.name, "models": part.models, "stats": part.stats} for part in summary.parts],
     }
 
 
 def _unit_lines(ruleset: Ruleset, number: int, summary: UnitSummary) -> list[str]:
-    unit = summary.unit
+    unit, monster = summary.unit, summary.monster
+    profiles = [(_label(part), *(str(part.stats.get(stat, "-")) for stat in ruleset.stats)) for part in summary.parts]
+    details = [
+        ("Has", ", ".join(summary.names)),
+        ("Crew's save" if unit.is_machine else "Save", "; ".join(summary.saves)),
+        ("Spells", listed(_spell(ruleset, spell) for spell in unit.spells)),
+    ]
+    if monster:
+        details += [("Mount has", ", ".join(monster.names)), ("Mount's save", "; ".join(monster.saves))]
+    return [
+        f"{number}. {unit.name}, {unit.points:g} points",
+        f"   {', '.join(_facts(summary))}",
+        *columns([("", *ruleset.stats), *profiles], indent="   "),
+        *(f"   {label}: {text}" for label, text in details if text),
+    ]
+
+
+def _facts(summary: UnitSummary) -> list[str]:
+    unit, models, monster = summary.unit, summary.models, summary.monster
+    if unit.is_machine:
+        size = [f"{models} machines, each with a crew of {unit.width}" if models > 1 else f"a crew of {unit.width}"]
+    else:
+        size = [f"{models} models"] * (models > 1) + [f"{unit.width} wide"] * (unit.width > 1)
     roles = {
+        f"unit strength {summary.strength}": summary.strength is not None,
         "General": unit.general,
         "battle standard": unit.battle_standard,
         f"level {unit.wizard} wizard": unit.wizard,
         "standard": unit.standard,
         "musician": unit.musician,
+        f"elite ({counted(unit.elite, 're-roll')})": unit.elite,
     }
-    size = [f"{unit.models} models", f"{unit.width} wide"] if unit.models > 1 else []
-    facts = [unit.type, *size, f"unit strength {summary.strength}", *(role for role, held in roles.items() if held)]
-    profiles = [(part.name, *(str(part.stats.get(stat, "-")) for stat in ruleset.stats)) for part in unit.parts]
-    details = {
-        "Has": ", ".join(summary.names),
-        "Save": "; ".join(summary.saves),
-        "Spells": listed(f"{each.name} ({'bound ' * each.bound}{each.value}+)" for each in unit.spells),
-    }
-    return [
-        f"{number}. {unit.name}, {unit.points:g} points",
-        f"   {', '.join(facts)}",
-        *columns([("", *ruleset.stats), *profiles], indent="   "),
-        *(f"   {label}: {text}" for label, text in details.items() if text),
-    ]
+    rides = [f"rides {monster.unit.name} ({monster.unit.points:g} of the points)"] if monster else []
+    return [unit.type, *size, *(role for role, held in roles.items() if held), *rides]
+
+
+def _label(part: Part) -> str:
+    several = part.role in (Role.CREW, Role.MOUNT) and part.models > 1
+    return f"{part.name} ({part.models})" if several else part.name
+
+
+def _spell(ruleset: Ruleset, spell: Spell) -> str:
+    if ruleset.cards:
+        return f"{spell.name} ({'bound' if spell.bound else f'{spell.value} power'})"
+    return f"{spell.name} ({'bound ' * spell.bound}{spell.value}+)"

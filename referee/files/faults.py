@@ -1,7 +1,8 @@
 """Checking a table against its model, and saying in plain words everything that is wrong with it."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -17,6 +18,10 @@ Place = tuple[str | int, ...]
 
 _LONGEST_VALUE = 60
 _ALIKE = 0.6
+_VERY_ALIKE = 0.75
+_NAME_LISTS = ("equipment", "rules")
+# A comma in brackets is part of a name, as in `hatred (Orcs, Goblins)`.
+_LISTED_NAME = re.compile(r"(?:\([^()]*\)|[^,])+")
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,8 @@ def tidy_keys(table: Table, model: type[BaseModel]) -> tuple[Table, list[Fault]]
         shape = options[0]
         if isinstance(value, bool) and shape.kind in (int, float):
             faults.append(Fault(place, f"is {shown(value)}, but should be {accepted(options)}."))
+        if shape.is_list and isinstance(value, str) and "," in value and _holds_names(shape, place):
+            return [name.strip() for name in _LISTED_NAME.findall(value) if name.strip()]
         if shape.is_list and isinstance(value, list | dict):
             items = value if isinstance(value, list) else [value]
             return [tidy(item, shape.inside(index), (*place, index)) for index, item in enumerate(items)]
@@ -54,6 +61,11 @@ def tidy_keys(table: Table, model: type[BaseModel]) -> tuple[Table, list[Fault]]
         return tidied
 
     return tidy(table, [Shape(model)], ()), faults
+
+
+def _holds_names(shape: Shape, place: Place) -> bool:
+    """Whether a list is of names, not of free text whose commas are its own."""
+    return place[-1] in _NAME_LISTS or bool(shape.inside(0)[0].words)
 
 
 def validate(table: Table, model: type[Model], context: Table | None = None) -> tuple[Model | None, list[Fault]]:
@@ -118,6 +130,13 @@ def _holder(word: str, table: Shape) -> str:
 def suggestion(word: str, known: Iterable[str]) -> str:
     near = nearest(word, known, cutoff=_ALIKE)
     return f' Did you mean "{near}"?' if near else ""
+
+
+def nearest_hint(name: str, known: Collection[str]) -> str:
+    """The end of a sentence about an unknown name. Only a likely slip of the pen gets a question."""
+    if near := nearest(name, known, cutoff=_VERY_ALIKE):
+        return f'. Did you mean "{near}"?'
+    return f" (nearest known: {nearest(name, known)})." if known else "."
 
 
 def shown(value: Any) -> str:

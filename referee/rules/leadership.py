@@ -112,7 +112,9 @@ def break_test(
         return Ruling(replace(test, certain=False), ("beaten and outnumbered by an enemy it fears",))
     if test.target < test.keep:
         return Ruling(replace(test, certain=False), (*ruling.reasons, "no roll is low enough"))
-    if battle_standard and not test.reroll and not kit.has(Trait.OWN_LEADERSHIP):
+    # A bound monster borrows no Leadership either, but only skirmishers go without the re-roll.
+    aloof = kit.has(Trait.OWN_LEADERSHIP) and kit.has(Trait.SKIRMISHES)
+    if battle_standard and not test.reroll and not aloof:
         return Ruling(replace(test, reroll="battle standard"), ruling.reasons)
     return ruling
 

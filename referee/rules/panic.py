@@ -1,7 +1,7 @@
 """What forces a panic test. Sizes are as the ruleset counts them, except that casualties are always models."""
 
 from referee.model.base import Word
-from referee.model.effects import Roll
+from referee.model.effects import Roll, Trait
 from referee.model.ruleset import Ruleset
 from referee.rules.kit import Kit
 from referee.rules.movement import within
@@ -50,7 +50,7 @@ def must_panic(
 ) -> Ruling[bool]:
     """`other_size` is the friends' or the charger's. `engaged` means in a combat since an earlier turn."""
     if source := kit.passes(Roll.PANIC):
-        return Ruling(False, (f"{source}: never panics",))
+        return Ruling(False, (f"{source}: does not panic",))
     radius = panic_radius(ruleset, cause)
     if radius == 0:
         return Ruling(False, ("this causes no panic",))
@@ -67,6 +67,8 @@ def must_panic(
         case Cause.FRIENDS_BROKE | Cause.FRIENDS_SHOT_DOWN:
             return Ruling(True, (f"friends lost within {inches(radius or 0)}",))
         case Cause.FLANK_CHARGE:
+            if source := kit.has(Trait.NO_FLANKS):
+                return Ruling(False, (f"{source}: no flanks or rear",))
             if not engaged:
                 return Ruling(False, ("not in a combat from an earlier turn",))
             if other_size < ruleset.panic.flanker_strength:

@@ -16,6 +16,8 @@ MULTIPLE_SHOTS = "multiple-shots"
 LARGE_TARGET = "large-target"
 SOFT_COVER = "soft-cover"
 HARD_COVER = "hard-cover"
+SKIRMISHERS = "skirmishers"
+LONE_CHARACTER = "lone-character"
 
 
 def shot_need(ruleset: Ruleset, firer: Kit, mods: Iterable[str], target: Kit | None = None) -> Ruling[int | None]:
@@ -26,6 +28,8 @@ def shot_need(ruleset: Ruleset, firer: Kit, mods: Iterable[str], target: Kit | N
     mods = list(dict.fromkeys([*mods, *([LARGE_TARGET] if target and target.has(Trait.LARGE_TARGET) else [])]))
     if firer.has(Trait.QUICK_TO_FIRE):
         mods = [mod for mod in mods if mod not in (MOVED, LONG_RANGE)]
+    if SKIRMISHERS in mods:
+        mods = [mod for mod in mods if mod != LONE_CHARACTER]
     if firer.has(Trait.DOUBLES_WHEN_STILL):
         mods = [mod for mod in mods if mod != MULTIPLE_SHOTS]
     modifiers = [Modifier(mod.replace("-", " "), shooting.modifiers.get(mod, 0)) for mod in mods]

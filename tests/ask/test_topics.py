@@ -1,7 +1,7 @@
 from fractions import Fraction
 
 import pytest
-from rules.troops import RULES
+from rules.troops import FIFTH, RULES
 
 from referee.ask.questions import answer, topic_named, words_of
 from referee.model.errors import RefereeError
@@ -31,6 +31,13 @@ shoot bs=3 mods=marched => need=none
 shoot bs=3 mods=marched type=fast-cavalry equipment=bow => need=5
 hit ws=2 enemy_ws=5 => need=5
 hit ws=5 enemy_ws=2 obstacle=yes => need=6
+hit ws=5 enemy_ws=2 obstacle=yes rules=fly => need=3
+shoot bs=3 mods=skirmishers,lone-character => need=5
+wound S4 T3 => need=3
+charge move=4 distance=1 type=war-machine => success=no
+combat a.models=12 a.lapping=2 a.attacking=flank b.models=20 => a_score=2 b_score=4
+dispel value=9 dice=4,5 => dispelled=yes
+dispel value=9 dice=4,4 level=4 => dispelled=no
 hit ws=5 enemy_ws=2 afraid=yes => need=6
 wound s=8 t=4 => need=2 instant_death=no
 wound s=7 t=5 type=chariot => need=2 instant_death=yes
@@ -92,21 +99,132 @@ points cost=92.5 started=4 models=1 => points=47
 points cost=100 started=1 models=0 => points=100
 """
 
+FIFTH_RULINGS = """
+move move=4 terrain=difficult => distance=2
+move move=4 equipment=heavy-armour => distance=4
+move move=4 equipment=light-armour,shield => distance=4
+move move=4 equipment=heavy-armour,shield,halberd => distance=3
+move move=3 equipment=heavy-armour,shield rules=unburdened => distance=3
+move move=8 type=cavalry equipment=heavy-armour,shield => distance=7
+move move=8 type=cavalry equipment=heavy-armour,shield,barding => distance=6
+move move=6 rules=fly terrain=very-difficult => distance=24
+march move=4 enemy=8 => allowed=no distance=4
+march move=4 enemy=8.5 equipment=heavy-armour,shield => allowed=yes distance=6
+march move=4 enemy=3 enemy_fleeing=yes => allowed=no
+march move=4 enemy=3 type=character => allowed=no
+march move=5 enemy=3 formation=skirmish terrain=difficult => allowed=yes distance=10
+march move=8 type=chariot => allowed=no distance=8
+charge move=5 distance=11 formation=skirmish => success=no reach=10 moved=5
+charge move=8 distance=13 type=cavalry equipment=heavy-armour,shield,barding => success=no reach=12 moved=6
+charge move=6 distance=24 rules=fly => success=yes reach=24
+stand-and-shoot move=8 distance=8 => allowed=no
+stand-and-shoot move=8 distance=2 equipment=pistol => allowed=no
+shoot bs=6 => need=1 chance=1
+shoot bs=3 mods=moved,long-range,hard-cover => need=8 chance=1/18
+shoot bs=3 mods=moved,long-range equipment=javelin => need=6
+shoot bs=3 mods=multiple-shots equipment=sling => need=4
+shoot bs=3 mods=multiple-shots equipment=repeating-crossbow => need=5
+shoot bs=3 mods=moved equipment=handgun => need=none
+hit ws=3 enemy_ws=6 => need=4
+hit ws=3 enemy_ws=7 => need=5
+wound s=3 t=6 => need=6
+wound s=3 t=7 => need=none
+wound s=10 t=7 type=chariot => need=2 instant_death=no
+wound s=3 t=7 equipment=stone-thrower => need=4
+save equipment=light-armour,shield s=4 => armour_need=6
+save armour=1 s=3 => chance=1
+save armour=1 s=4 => chance=5/6
+save type=cavalry equipment=full-plate,shield,barding rules=scaly-skin-6 s=4 => armour_need=2
+save equipment=hand-weapon,shield melee=yes => armour_need=6
+save equipment=double-handed-weapon,heavy-armour,shield melee=yes => armour_need=5
+strike a=1 s=3 rules=frenzy equipment=additional-hand-weapon => attacks=3
+strike a=2 s=3 rules=frenzy => attacks=4
+strike a=1 s=3 type=cavalry equipment=lance charging=yes => s=5
+ranks models=14 width=5 => bonus=2
+ranks models=13 width=5 => bonus=1
+ranks models=30 width=3 => bonus=0
+ranks models=12 width=4 lapping=4 => bonus=1
+combat a.models=5 a.wounds=3 a.battle_standard=yes b.models=5 b.wounds=3 => winner=a a_score=4 b_score=3
+combat a.models=20 a.wounds=3 b.models=5 b.wounds=4 => winner=a a_score=6 b_score=4
+combat a.models=5 a.standard=yes a.battle_standard=yes b.models=5 b.standard=yes => a_score=2 b_score=1
+combat a.models=14 b.models=5 b.wounds=3 => a_score=2 b_score=3
+combat a.models=4 a.us=2 a.type=cavalry a.attacking=flank b.models=20 => a_score=0 b_score=3
+combat a.models=1 a.type=monster a.attacking=rear b.models=20 => a_score=0 b_score=3
+combat a.models=5 a.formation=skirmish a.attacking=rear b.models=20 => a_score=2 b_score=0
+combat a.models=5 a.attacking=flank b.models=10 b.formation=skirmish => winner=draw
+combat a.models=1 a.duel=8 a.duel_left=1 b.models=20 b.lost=1 => a_score=8
+combat a.models=5 b.models=5 b.musicians=1 => winner=b margin=1
+combat a.models=5 a.musicians=2 a.musician_dice=3,4 b.models=5 b.musicians=1 b.musician_dice=5 => winner=b margin=1
+combat a.models=5 a.musician_dice=6,1 b.models=5 b.musician_dice=6 => winner=draw margin=0
+combat a.models=10 a.musicians=1 b.models=5 b.musicians=1 => winner=a margin=1
+break ld=8 margin=2 dice=3,4 => holds=no
+break ld=8 margin=2 dice=3,3 => holds=yes
+break ld=7 margin=6 dice=1,1 => holds=no
+break ld=7 margin=6 rules=hatred dice=5,5 => holds=yes
+break ld=7 margin=6 rules=hatred dice=5,6 => holds=no
+break ld=7 margin=6 rules=hatred feared_and_outnumbered=yes => holds=no
+break ld=6 margin=1 general_ld=9 battle_standard=yes formation=skirmish dice=3,3,1,1 => holds=no
+break ld=6 margin=1 general_ld=9 rules=bound-monster dice=3,3 => holds=no
+break ld=6 margin=1 battle_standard=yes rules=bound-monster dice=3,3,1,1 => holds=yes
+pursuit flee=7 pursuit=7 standard=yes => destroyed=no standard_captured=yes
+pursuit flee=7 pursuit=8 => destroyed=yes
+must-test cause=casualties size=12 lost=4 => must_test=yes
+must-test cause=casualties size=10 lost=5 rules=frenzy => must_test=yes
+must-test cause=casualties size=10 lost=5 rules=frenzy move=4 enemy=20 => must_test=yes
+must-test cause=casualties size=10 lost=5 rules=frenzy move=4 enemy=7 => must_test=no
+must-test cause=general-slain rules=frenzy engaged=yes => must_test=no
+must-test cause=general-slain distance=60 => must_test=yes
+must-test cause=fleeing-friends size=11 other_size=10 => must_test=no
+must-test cause=fleeing-friends size=10 other_size=10 distance=4 => must_test=yes
+must-test cause=fleeing-friends size=11 other_size=12 => must_test=yes
+must-test cause=friends-broke distance=12 => must_test=yes
+must-test cause=friends-broke distance=12.5 => must_test=no
+must-test cause=friends-broke distance=1 took_break_test=yes => must_test=no
+must-test cause=friends-shot-down distance=1 => must_test=no
+must-test cause=flank-charge other_size=5 engaged=yes => must_test=yes
+must-test cause=flank-charge other_size=4 engaged=yes => must_test=no
+must-test cause=flank-charge other_size=5 engaged=yes formation=skirmish => must_test=no
+rally ld=7 models=5 started=20 dice=3,4 => rallies=yes
+rally ld=7 models=4 started=20 dice=1,1 => rallies=no
+rally ld=7 musician=yes dice=4,4 => rallies=no
+rally ld=6 general_ld=9 formation=skirmish dice=3,4 => rallies=no
+cast value=2 dice=1,1 => cast=yes miscast=no irresistible=no
+cast value=3 pool=2 => cast=no
+dispel level=2 caster_level=2 dice=3 => dispelled=no need=4
+dispel level=1 caster_level=2 dice=5 => dispelled=yes need=5
+dispel level=3 caster_level=2 caster_boost=1 => need=4 chance=1/2
+dispel level=3 caster_level=2 boost=4 dice=1 => dispelled=no
+dispel level=1 caster_level=2 caster_boost=4 dice=6 => dispelled=yes
+dispel level=0 caster_level=1 => need=5
+dispel level=0 caster_level=1 rules=dwarf-army => need=4
+dispel level=1 caster_level=1 rules=dwarf-army => need=4
+points cost=276 started=20 models=0 => points=2
+points cost=40 started=5 models=5 fleeing=yes => points=1
+points cost=900 started=20 models=1 => points=0
+"""
 
-def asked(question):
+
+def asked(question, ruleset=RULES):
     topic, *words = words_of(question)
-    return answer(RULES, topic_named(topic), words)
+    return answer(ruleset, topic_named(topic), words)
 
 
 def expected(text):
     return Fraction(text) if text[0].isdigit() else {"yes": True, "no": False, "none": None}.get(text, text)
 
 
-@pytest.mark.parametrize("ruling", RULINGS.strip().splitlines())
-def test_rulings(ruling):
+@pytest.mark.parametrize(
+    ("ruleset", "ruling"),
+    [
+        pytest.param(ruleset, ruling, id=f"{ruleset.name} {ruling}")
+        for ruleset, rulings in ((RULES, RULINGS), (FIFTH, FIFTH_RULINGS))
+        for ruling in rulings.strip().splitlines()
+    ],
+)
+def test_rulings(ruleset, ruling):
     question, outputs = ruling.split(" => ")
     wanted = {key: expected(text) for key, text in (pair.split("=") for pair in outputs.split())}
-    found = asked(question)
+    found = asked(question, ruleset)
     assert {key: found.outputs[key] for key in wanted} == wanted
     assert found.reasons
 
@@ -118,8 +236,13 @@ def test_rulings(ruling):
         ("wound s=4", "t is missing"),
         ("wound s=four t=11", "s=four should be a whole number.*t=11 should be a whole number from 1 to 10"),
         ("wound s=4 s=5 t=3", "s is given twice"),
-        ("wound 4 3", '"4" should be key=value'),
-        ("hit ws=3 enemy_sw=3", "The nearest is enemy_ws"),
+        ("wound 4 3", '^wound: "4" should be key=value, with no spaces. The keys are s, t,[^.]*.$'),
+        ("shoot bs=3 cover=hard", "Write mods=hard-cover.$"),
+        ("shoot bs=3 range=20", "not a key. The keys are bs, mods, type"),
+        ("combat models=3", "Write a.models or b.models"),
+        ("combat a.models=3 b.models=3 x=1", "The keys, each after a. or b., are models, width"),
+        ("dispel dice=3,4", "value is missing"),
+        ("hit ws=3 enemy_sw=3", "Did you mean enemy_ws"),
         ("charge move=4 distance=-1", "a distance in inches"),
         ("charge move=4 distance=nan", "a distance in inches"),
         ("move move=4 terrain=lava", "open, difficult or very-difficult"),
@@ -128,7 +251,7 @@ def test_rulings(ruling):
         ("save armour=4 ap=2", "Strength that worsens a save"),
         ("strike a=1 s=3 equipment=halberd weapon=lance", "halberd or hand weapon"),
         ("ranks models=4 lapping=5", "lapping=5 cannot be more than models=4"),
-        ("combat a.models=5 b.models=5 b.rules=stuborn", 'b.rules has "stuborn".*The nearest is stubborn'),
+        ("combat a.models=5 b.models=5 b.rules=stuborn", 'b.rules has "stuborn".*Did you mean "stubborn"'),
         ("combat a.models=5 b.models=5 b.lost=6", "b.lost=6 cannot be more than b.models=5"),
         ("combat a.models=5 a.duel=2 b.models=5", "a.duel_left is missing"),
         ("combat a.models=1 a.type=monster b.models=5", "a.us is missing"),
@@ -150,6 +273,29 @@ def test_rulings(ruling):
 def test_bad_questions_say_what_is_accepted(question, complaint):
     with pytest.raises(RefereeError, match=complaint):
         asked(question)
+
+
+@pytest.mark.parametrize(
+    ("question", "complaint"),
+    [
+        ("combat a.models=5 a.musicians=1 b.models=5 b.musicians=1", "a.musician_dice is missing"),
+        ("combat a.models=5 a.musicians=2 a.musician_dice=4 b.models=5 b.musicians=1", "1 face.*2 musicians"),
+        ("must-test cause=general-slain rules=frenzy enemy=7", "move is missing"),
+        ("must-test cause=flank-charge engaged=yes", "the charger's size"),
+        ("pursuit move=7 enemy_move=7 equipment=heavy-armour,shield", "flee, the total of 2D6"),
+        ("dispel value=7", "level is missing"),
+        ("dispel level=1 caster_level=1 dice=3,4", "takes one die"),
+    ],
+)
+def test_bad_questions_in_fifth_edition(question, complaint):
+    with pytest.raises(RefereeError, match=complaint):
+        asked(question, FIFTH)
+
+
+def test_unit_strength_is_set_aside_where_models_are_counted():
+    *working, note = asked("combat a.models=4 a.us=2 b.models=5", FIFTH).reasons
+    assert note == "a.us has no effect in whfb5"
+    assert "strength" not in " ".join(working)
 
 
 def test_a_key_from_another_system_is_set_aside_with_a_note():

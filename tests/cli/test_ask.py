@@ -31,10 +31,11 @@ def test_the_guides_examples():
         assert run(*command.split()).stdout == output
 
 
-def test_the_guide_has_every_topic_and_key_that_help_gives():
-    for topic in json.loads(run("ask", "whfb6", "--json").stdout)["topics"]:
+@pytest.mark.parametrize("ruleset", ["whfb5", "whfb6"])
+def test_the_guide_has_every_topic_and_key_that_help_gives(ruleset):
+    for topic in json.loads(run("ask", ruleset, "--json").stdout)["topics"]:
         row = next(line for line in GUIDE.splitlines() if line.startswith(f"| `{topic['name']}`"))
-        keys = json.loads(run("ask", "whfb6", topic["name"], "help", "--json").stdout)["keys"]
+        keys = json.loads(run("ask", ruleset, topic["name"], "help", "--json").stdout)["keys"]
         names = {key["name"].rpartition(".")[2] for key in keys if "no effect" not in key["meaning"]}
         assert {name for name in names if f"`{name}`" not in row} == {"type", "formation", "equipment", "rules"}
 

@@ -41,6 +41,20 @@ def test_the_summary_shows_its_working():
     assert text.endswith("No warnings.\n")
 
 
+def test_machines_and_monsters_in_a_ruleset_without_unit_strength():
+    text = run("check", "ember-court").stdout
+    assert "war machine, 2 machines, each with a crew of 3" in text
+    assert "General, rides Old Furnace (480 of the points)" in text
+    assert "Mount's save: armour 5+" in text
+    assert "Hot Coals (1 power)" in text
+    assert "strength" not in text
+    units = {unit["name"]: unit for unit in json.loads(run("check", "ember-court", "--json").stdout)["units"]}
+    cannon, queen = units["Bell Cannon"], units["Ember Queen"]
+    assert (cannon["models"], cannon["points"], cannon["unit_strength"]) == (2, 200, None)
+    assert [(each["name"], each["models"]) for each in cannon["profiles"]] == [("Bell Cannon", 2), ("Gunners", 6)]
+    assert (queen["points"], [each["name"] for each in queen["profiles"]]) == (690, ["Ember Queen", "Old Furnace"])
+
+
 def test_warnings_do_not_fail_and_names_stay_text(tmp_path):
     path = tmp_path / "odd.toml"
     path.write_text(ODD, encoding="utf-8")

@@ -2,16 +2,18 @@ import re
 from pathlib import Path
 
 import pytest
-from rules.troops import RULES
+from rules.troops import FIFTH, RULES
 
 from referee.files.armies import load_army, read_unit
 from referee.files.places import army_files, bundled_files, saves_folder
 from referee.model import effects
-from referee.model.army import Army, Champion, Companion, UnitEntry
+from referee.model.army import Army, Champion, Companion, Elite, UnitEntry
 from referee.model.errors import RefereeError
 
 PROFILE = 'profile = "4 3 3 3 3 1 3 1 7"'
 LEVY = f'ruleset = "whfb6"\n[[unit]]\nname = "Zoë"\ngeneral = true\n{PROFILE}\n[[unit]]\nname = "Pikes"\n{PROFILE}\n'
+WYRM = 'name = "Wyrm", profile = "6 5 0 5 5 4 3 3 7"'
+CREW = f'crew = {{ name = "Hands", models = 2, {PROFILE} }}'
 GUIDE = (Path(__file__).parents[2] / "docs" / "army-lists.md").read_text(encoding="utf-8")
 
 
@@ -24,6 +26,28 @@ def refusal(path):
 @pytest.mark.parametrize("name", bundled_files("armies"))
 def test_bundled_armies_load_without_a_warning(name):
     assert load_army(name).warnings == ()
+
+
+def test_the_bundled_armies_field_every_type():
+    armies = [load_army(name) for name in bundled_files("armies")]
+    fielded = {each.ruleset.unit_type(unit.type)[0] for each in armies for unit in each.army.unit}
+    assert fielded == {ruleset.unit_type(key)[0] for ruleset in (FIFTH, RULES) for key in ruleset.types}
+
+
+@pytest.mark.parametrize(
+    ("text", "as_a_list"),
+    [
+        ('equipment = "heavy armor, shields,"', 'equipment = ["heavy armor", "shields"]'),
+        ('rules = "hatred (Orcs, Goblins), fear"', 'rules = ["hatred (Orcs, Goblins)", "fear"]'),
+        ('command = "standard,musician"', 'command = ["standard", "musician"]'),
+        ('champion = { rules = "fear, poison" }', 'champion = { rules = ["fear", "poison"] }'),
+        ('item = { name = "Horn", passes = "fear, panic" }', 'item = { name = "Horn", passes = ["fear", "panic"] }'),
+        ('reminders = "slow, but sure"', 'reminders = ["slow, but sure"]'),
+    ],
+)
+def test_names_may_share_one_pair_of_quotes(write, text, as_a_list):
+    loaded = load_army(write(LEVY + text))
+    assert (loaded.army, loaded.warnings) == (load_army(write(LEVY + as_a_list)).army, ())
 
 
 def test_a_list_is_named_after_its_file_and_may_borrow_a_ruleset(write):
@@ -104,7 +128,7 @@ def test_every_fault_is_given_at_once_even_with_no_ruleset(write):
     ("text", "encoding", "cause"),
     [
         ("", "utf-8", "unit is missing. Start each with a line [[unit]]"),
-        (LEVY.replace('ruleset = "whfb6"', ""), "utf-8", 'write ruleset = "whfb5" or "whfb6"'),
+        (LEVY.replace('ruleset = "whfb6"', ""), "utf-8", 'write ruleset = "whfb5", "whfb6" or a path'),
         (LEVY, "utf-16", "is not UTF-8"),
         (LEVY, "cp1252", "is not UTF-8"),
         (LEVY + "type = cavalry", "utf-8", "line 9, column 8).\n  type = cavalry"),
@@ -134,19 +158,25 @@ def test_control_characters_in_a_name_do_not_reach_a_message(write):
 @pytest.mark.parametrize(
     ("line", "warning"),
     [
-        ('equipment = ["sheild"]', 'kept as a reminder. The nearest known name is "shield"'),
-        ('equipment = "spear, shield"', "its own quotes"),
+        ('equipment = ["sheild"]', '"sheild" is only a reminder. Did you mean "shield"?'),
+        ('equipment = "Darkstar Cloak"', '"Darkstar Cloak" is only a reminder (nearest known: '),
+        ('equipment = ["spear, shield"]', "its own quotes"),
         ('champion = { rules = "stuborn" }', '"stubborn"'),
-        ('type = "cavelry"', 'kept as a reminder. The nearest type is "cavalry"'),
+        ('type = "cavelry"', 'only a reminder. Did you mean "cavalry"'),
         ('type = "skirmishers"', "kept as a rule"),
-        ('formation = "skirmsh"', 'The nearest is "skirmish"'),
+        ('formation = "skirmsh"', 'Did you mean "skirmish"'),
         ("general = true", "Zoë and Pikes each have general = true"),
         ("models = 3\nwidth = 4", "width is 4, but it has only 3 models"),
         ("armour = 0", "For no save, write armour = 7"),
         ('item = { name = "Horn", rules = "feer" }', '"fear"'),
         ('item = { name = "Horn", reminder = "blow it", phase = "dawn" }', "The phases are start, movement"),
-        ('spell = { name = "Hex", value = 5, effect = { rules = "stoopid" } }', '"stoopid" is not in whfb6'),
-        ('mount = { name = "Wyrm", profile = "6 5 0 5 5 4 3 3 7" }', "Wyrm has 4 Wounds"),
+        ('spell = { name = "Hex", value = 5, effect = { rules = "stoopid" } }', '"stoopid" is only a reminder'),
+        (f"models = 3\nmount = {{ {WYRM} }}", "Wyrm has 4 Wounds, which count only under a single rider"),
+        (f"points = 300\nmount = {{ {WYRM} }}", "Give the mount its share of the points"),
+        (f"points = 100\nmount = {{ {WYRM}, points = 200 }}", "Wyrm costs 200, more than the unit's 100"),
+        ('type = "war machine"\nequipment = "cannon"', 'Add crew = { name = "Crew", models = 3, profile = "M WS'),
+        (f'type = "war machine"\nequipment = "bow"\n{CREW}', "Put cannon, great cannon, stone thrower or bolt"),
+        ("elite = true", "whfb6 has no elite units"),
     ],
 )
 def test_warnings(write, line, warning):
@@ -161,12 +191,31 @@ def test_warnings(write, line, warning):
         ("general = true", "general = true\nbattle_standard = true", "may not carry the battle standard"),
         (PROFILE, "profile = { WS = 3, T = 3 }", "unit 1 (Zoë): the profile has no M, W or Ld"),
         (PROFILE, 'type = "chariot"\nprofile = { T = 4, W = 4 }', "no M, Ld or WS"),
-        ("\n", '\nrules = "aquatic"\n', '"aquatic" is not in whfb6'),
+        ("\n", '\nrules = "aquatic"\n', '"aquatic" is only a reminder'),
     ],
 )
 def test_warnings_about_the_general_and_the_profile(write, old, new, warning):
     (given,) = load_army(write(LEVY.replace(old, new, 1))).warnings
     assert warning in given
+
+
+@pytest.mark.parametrize(
+    ("line", "warnings"),
+    [
+        (f"points = 300\nmount = {{ {WYRM}, points = 200 }}", []),
+        (f'type = "war machine"\n{CREW}\nitem = {{ name = "Organ", range = 18 }}', []),
+        (f'type = "chariot"\n{CREW}\nmount = {{ {WYRM} }}', []),
+        (
+            'type = "chariot"\nmount = { name = "Ox", profile = { M = 6, T = 4 } }',
+            ["mount Ox has no W, but is wounded separately in whfb5."],
+        ),
+        ("models = 20\nelite = { models = 20 }", []),
+        ("models = 21\nelite = { models = 20 }", ["it is elite at up to 20 models, so with 21 it gets no re-rolls."]),
+    ],
+)
+def test_warnings_in_fifth_edition(write, line, warnings):
+    given = load_army(write(LEVY + line), FIFTH).warnings
+    assert [each.removeprefix("unit 2 (Pikes): ") for each in given] == warnings
 
 
 def test_fast_cavalry_is_taken_as_a_type(write):
@@ -210,7 +259,7 @@ def test_the_guides_examples_make_one_list_without_a_warning(write):
 
 
 def test_the_guide_names_every_key_and_word():
-    models = (Army, UnitEntry, Champion, Companion, effects.Item, effects.Spell)
-    closed = (effects.Value, effects.Roll, effects.When, effects.Trait, effects.Scope, effects.Lasts)
+    models = (Army, UnitEntry, Champion, Companion, Elite, effects.Item, effects.Spell)
+    closed = (effects.Value, effects.Roll, effects.When, effects.Trait, effects.Scope, effects.Lasts, effects.Fires)
     words = [*(key for model in models for key in model.model_fields), *(word for each in closed for word in each)]
     assert [word for word in words if f"`{word}`" not in GUIDE] == []

@@ -9,13 +9,14 @@ from referee.model.ruleset import Held
 from referee.rules.kit import Kit, resolve
 
 RULES = read_ruleset(bundled_files("rulesets")["whfb6"])
+FIFTH = read_ruleset(bundled_files("rulesets")["whfb5"])
 SOLDIER = {"M": 4, "WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
 
 
-def kit(names="", now="", **stats):
+def kit(names="", now="", ruleset=RULES, **stats):
     wanted = [name.strip() for name in names.split(",") if name.strip()]
-    assert all(map(RULES.find, wanted)), wanted
-    return Kit(SOLDIER | stats, resolve(RULES, wanted), now=frozenset(map(When, now.split())))
+    assert all(map(ruleset.find, wanted)), wanted
+    return Kit(SOLDIER | stats, resolve(ruleset, wanted), now=frozenset(map(When, now.split())))
 
 
 def charmed(model, **effect):
