@@ -76,7 +76,8 @@ def _too_big(table: Table, body: Unit) -> str:
 
 
 def building_goers(table: Table, side: str | None) -> list[Unit]:
-    return [body for body in _free(table, side) if body.has(Mark.IN_BUILDING) or not _too_big(table, body)]
+    landed = (body for body in _free(table, side) if not body.has(Mark.HIGH))
+    return [body for body in landed if body.has(Mark.IN_BUILDING) or not _too_big(table, body)]
 
 
 def enter_building(table: Table, side: str | None = None) -> Action:
@@ -153,7 +154,7 @@ def flyers(table: Table, side: str | None) -> list[Unit]:
     """Those that may go high, or that began the turn there."""
     state = table.state
     winged = [body for body in _free(table, side) if model_kit(table.ruleset, body, state).best(Value.FLIGHT)]
-    rested = [body for body in winged if not body.has(Mark.PACE)]
+    rested = [body for body in winged if not body.has(Mark.PACE) and not body.has(Mark.IN_BUILDING)]
     return rested if table.ruleset.movement.flying_high else []
 
 

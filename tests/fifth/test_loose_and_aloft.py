@@ -167,3 +167,9 @@ def test_an_enemy_unit_is_named_by_its_letter_to_house_it_or_close_its_ranks(mat
     game = charging(match([men()], [scouts(command=["musician"]), scouts()]), "form b1", "building b2")
     assert game["B2"].has(Mark.IN_BUILDING)
     assert scores(play(fighting(game), "line-up =0 0")) == (3, 1)
+
+
+def test_flyers_are_either_high_or_indoors(match):
+    game = charging(match([men("fly"), men("fly"), men("fly")], [men()]), "high 1", "building 2", "n")
+    assert offered(game.type("high")) == ("3",)
+    assert offered(game.type("3", "building")) == ("2",)
