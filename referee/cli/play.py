@@ -67,12 +67,11 @@ def new(
     as_json: bool,
 ) -> None:
     """Start a game between two army lists."""
-    from referee.game.saves import load_armies, new_game
+    from referee.game.saves import load_armies, new_game, warnings_of
 
     loaded = load_armies(armies, ruleset)
     _check_mode(plain, as_json)
-    warnings = tuple(dict.fromkeys(f"{each.army.name}, {warning}" for each in loaded for warning in each.warnings))
-    _play(new_game(loaded, path=save, seed=seed, app_dice=dice == "app"), plain, as_json, warnings)
+    _play(new_game(loaded, path=save, seed=seed, app_dice=dice == "app"), plain, as_json, warnings_of(loaded))
 
 
 @click.command()

@@ -41,6 +41,10 @@ def load_armies(names: Sequence[str], ruleset: str | None = None) -> list[Loaded
     return loaded
 
 
+def warnings_of(armies: Sequence[LoadedArmy]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(f"{each.army.name}, {warning}" for each in armies for warning in each.warnings))
+
+
 def new_game(
     armies: Sequence[LoadedArmy], *, path: Path | None = None, seed: int | None = None, app_dice: bool = False
 ) -> Game:

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from referee.files.armies import LoadedArmy
 from referee.game.journal import DamagedSave
-from referee.game.saves import load_armies, new_game, rescue, resume_game, save_files
+from referee.game.saves import load_armies, new_game, rescue, resume_game, save_files, warnings_of
 from referee.model.errors import RefereeError
 from referee.steps.questions.question import BadAnswer, Hint
 from referee.tui.menus import Details, Entry, Menu, army_entries, army_page, load_one, ruleset_entries, save_entries
@@ -100,8 +100,7 @@ class StartView(View):
     def _dice(self, armies: Sequence[LoadedArmy], value: str) -> None:
         if value not in ("table", "app"):
             raise BadAnswer("Type t or a.")
-        warnings = dict.fromkeys(warning for army in armies for warning in army.warnings)
-        self.host.show(GameView(self.host, new_game(armies, app_dice=value == "app"), list(warnings)))
+        self.host.show(GameView(self.host, new_game(armies, app_dice=value == "app"), warnings_of(armies)))
 
     def _ask(self, menu: Menu) -> None:
         self._menus.append(menu)
