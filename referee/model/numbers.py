@@ -35,6 +35,7 @@ class Movement(Strict):
     single_models_turn_to_face: bool
     monsters_turn_to_face: bool
     flying_high: bool
+    flyers_charge_the_front: bool
     closing_ranks_needs_musician: bool
     terrain: dict[str, PositiveFloat]
     obstacle: Share
@@ -65,6 +66,7 @@ class Attacks(Strict):
     one_always_fails_saves: bool
     impact_hits: DiceField
     best_armour: int | None = None
+    impact_hits_reach_characters: bool
     regeneration: Face
     wrecks_chariots: NonNegativeInt
     wreck_strength: PositiveInt
@@ -143,6 +145,7 @@ class Machines(Strict):
 
 class Buildings(Strict):
     models_at_opening: PositiveInt
+    large_models_enter: bool
     only_wounds_count: bool
     kinds: dict[str, tuple[PositiveInt, PositiveInt]]
 

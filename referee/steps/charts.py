@@ -8,13 +8,15 @@ from referee.state.events import Kind, Tone
 from referee.state.marks import Mark, Until
 from referee.state.units import Figure, Unit
 from referee.steps.boons import begin_boon, end_boon
-from referee.steps.casualties import Cause, inflict, lose, set_strength
-from referee.steps.formations import desert
+from referee.steps.harm.casualties import inflict
+from referee.steps.harm.lost_units import lose
+from referee.steps.harm.strength import Cause, set_strength
+from referee.steps.magic.wizards import UNTIL_A_SIX, in_play
+from referee.steps.movement.formations import desert
 from referee.steps.owed import HITS
 from referee.steps.questions.question import Asking
 from referee.steps.rolls import Sum, roll_sum
 from referee.steps.table import Table
-from referee.steps.wizards import UNTIL_A_SIX, in_play
 
 
 def roll_on(table: Table, unit: Unit, name: str, *, kind: str = "", spell: str = "") -> Asking[Row | None]:

@@ -11,11 +11,11 @@ from referee.state.marks import Mark
 from referee.state.units import Unit
 from referee.steps.boons import LASTING, describe_rule
 from referee.steps.combat.rounds import title, unfought
-from referee.steps.formations import stranded
 from referee.steps.kits import listed_names, model_kit
+from referee.steps.magic.wizards import bar_to_casting, spell_list
+from referee.steps.movement.formations import stranded
 from referee.steps.owed import FLIGHT, GENERAL_SLAIN, PANIC, PANIC_NEARBY, TEST
-from referee.steps.shooters import able_to_shoot
-from referee.steps.wizards import bar_to_casting, spell_list
+from referee.steps.shooting.shooters import able_to_shoot
 
 
 def _steps(ruleset: Ruleset, state: State) -> tuple[str, ...]:
@@ -107,7 +107,10 @@ def due(ruleset: Ruleset, state: State, focus: Collection[str] | None = None) ->
     lines = [_owed(state, task) for task in state.all(Task)]
     lines += [duty for body in state.bodies() for duty in _duties(ruleset, state, body, ahead)]
     if "remaining-moves" in ahead:
-        lines += [f"{unit}: out of contact; swap brings it into the fight" for unit in stranded(state, state.side)]
+        lines += [
+            f"{each.unit} {state.name(each)}: out of contact; swap brings it into the fight"
+            for each in stranded(state, state.side)
+        ]
     if "fight" in ahead:
         waiting = [combat for combat in unfought(state) if not any(body.id in (focus or ()) for body in combat)]
         lines += [f"Combat: {title(state, combat)}" for combat in waiting]

@@ -60,6 +60,9 @@ def _kit(ruleset: Ruleset, unit: Unit, state: State | None, stats: dict[str, int
     names += [name for part in parts for name in (*part.equipment, *part.rules)]
     formation = unit.text(Mark.FORMATION)
     held = resolve(ruleset, [*names, *filter(None, [formation])], unit.items)
+    if state and unit.rider and state.rides(state.units[unit.rider]):
+        # A pair has the rider's psychology, so the monster's own immunity waits until it is riderless.
+        held = tuple(each for each in held if not each.rule.passes or Trait.LOST_ON_DEFEAT in each.rule.traits)
     if formation == RANKED:
         held = tuple(each for each in held if Trait.SKIRMISHES not in each.rule.traits)
     kit = Kit(stats, held, unit.armour, _conditions(unit, state))

@@ -4,11 +4,11 @@ from referee.model.effects import Roll
 from referee.state.entries import Task
 from referee.state.events import Detoured
 from referee.state.game import Detour
-from referee.steps.combat.result import take_break_test
-from referee.steps.flight import try_to_rally
-from referee.steps.leadership import Trial, take_test
+from referee.steps.combat.breaking import take_break_test
+from referee.steps.morale.flight import try_to_rally
+from referee.steps.morale.leadership import Trial, take_test
+from referee.steps.morale.psychology import panic_test, stupidity_test, terror_test
 from referee.steps.owed import take_flight
-from referee.steps.psychology import panic_test, stupidity_test, terror_test
 from referee.steps.table import DONE, Action, Progress, Table
 
 

@@ -1,13 +1,13 @@
 """The menu that a phase rests on: a main choice, some side options, and Enter to move on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from referee.state.marks import Mark, Until
 from referee.steps.questions.choices import bare_menu, or_done
 from referee.steps.questions.question import Asking, Option, Question
-from referee.steps.table import AGAIN, DONE, Action, Progress, Table
+from referee.steps.table import AGAIN, DONE, Action, Progress, Step, Table, as_action
 
 T = TypeVar("T")
 # A verb can be used over and over, but suggestions must move the game on whichever of them is picked.
@@ -16,7 +16,7 @@ _MOST_SUGGESTED = 3
 
 class Verb(NamedTuple):
     option: Option
-    run: Callable[[Table], Action]
+    run: Step
     offered: object = True
     """If false it is left out of the hints, but still works."""
 
@@ -37,7 +37,7 @@ def menu(table: Table, question: Question[T], verbs: Sequence[Verb], done: str) 
         if answer is verb.option:
             uses = Mark.USED.of(question.id, verb.option.word)
             table.mark(side.letter, uses, Until.PHASE, side.number(uses) + 1)
-            yield from verb.run(table)
+            yield from as_action(verb.run(table))
             return AGAIN
     chosen: T = answer
     return chosen

@@ -57,6 +57,8 @@ def take_flight(table: Table, body: Unit, *, at_once: bool) -> None:
     """The unit is fleeing from now on. It runs at once, or else when its phase moves the fleeing."""
     table.mark(body, Mark.FLEEING, Until.REMOVED)
     table.mark(body, Mark.NO_RALLY, Until.TURN)
+    if body.is_machine:
+        table.mark(body, Mark.ABANDONED, Until.REMOVED)
     table.drop(*(charge for charge in table.state.all(Charge) if charge.attacker == body.id))
     if at_once:
         table.put(Task(kind=FLIGHT, subject=body.id))

@@ -28,6 +28,8 @@ def _conceded_by(ruleset: Ruleset, state: State, unit: Unit) -> list[Points]:
         rider = state.units.get(unit.rider or "")
         if rider and _gone(state, rider) and _gone(state, unit):
             return general
+        if unit.has(Mark.CARRIED) and not _gone(state, state.units[unit.text(Mark.CARRIED)]):
+            return general
         if mount and _gone(state, mount) and _gone(state, unit):
             cost, name = cost + mount.points, f"{name} and {mount.name}"
     started = unit.troops.wounds_each if single else unit.started

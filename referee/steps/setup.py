@@ -11,14 +11,14 @@ from referee.state.events import SideJoined, TermsAgreed, Tone, UnitAdded
 from referee.state.game import Side, Terms, enemy_of
 from referee.state.marks import Mark, Until
 from referee.state.units import Unit
-from referee.steps import formations
 from referee.steps.kits import model_kit
 from referee.steps.menus import Verb, verbs_only
+from referee.steps.movement import formations
 from referee.steps.muster import muster_army
 from referee.steps.questions.choices import choice, number
 from referee.steps.questions.question import Option
 from referee.steps.questions.units import some_units
-from referee.steps.table import DONE, Action, Table
+from referee.steps.table import DONE, Action, Progress, Table
 
 _LONGEST_GAME = 50
 
@@ -78,12 +78,11 @@ def game_length(table: Table) -> Action:
     return None
 
 
-def _toggle(table: Table, phase: str) -> Action:
+def _toggle(table: Table, phase: str) -> Progress:
     skipped = table.state.terms.skipped
     _agree(table, skipped=tuple(name for name in (*skipped, phase) if name != phase or phase not in skipped))
     table.say(f"Playing {'with' if phase in skipped else 'without'} {phase}.")
-    yield from ()
-    return None
+    return DONE
 
 
 def hated_foes(table: Table) -> Action:

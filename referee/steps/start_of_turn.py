@@ -12,8 +12,8 @@ from referee.state.marks import Mark, Until
 from referee.state.units import Unit
 from referee.steps.kits import model_kit
 from referee.steps.menus import phase_reminders
+from referee.steps.morale.psychology import menace, stupidity_test
 from referee.steps.owed import TEST, can_panic, owe_panic
-from referee.steps.psychology import menace, stupidity_test
 from referee.steps.questions.units import some_units
 from referee.steps.table import DONE, Action, Progress, Table
 
@@ -61,7 +61,7 @@ def fleeing_friends(table: Table) -> Action:
 
 def terror_nearby(table: Table) -> Action:
     ruleset, state = table.ruleset, table.state
-    enemies = [unit for unit in state.living(enemy_of(state.side)) if not state.absent(unit)]
+    enemies = [unit for unit in state.living(enemy_of(state.side)) if not state.absent(unit) and not state.rides(unit)]
     terrors = [unit for unit in enemies if model_kit(ruleset, unit, state).has(Trait.TERROR)]
     steady = [body for body in state.grounded(state.side) if terrors and not body.has(Mark.FLEEING)]
     at_risk = [body for body in steady if menace(table, body, terrors).felt is Dread.TERROR]
@@ -125,12 +125,13 @@ def march_blocking(table: Table) -> Action:
 def _straying_undead(table: Table) -> Action:
     ruleset, state = table.ruleset, table.state
     general = next((unit for unit in state.living(state.side) if unit.general and not state.absent(unit)), None)
-    undead = [
-        body
-        for body in state.grounded(state.side)
-        if model_kit(ruleset, body, state).has(Trait.NEEDS_GENERAL) and not state.engaged(body)
-        if not general or state.body(general).id != body.id
-    ]
+
+    def strays(body: Unit) -> bool:
+        kit, led = model_kit(ruleset, body, state), general and state.body(general).id == body.id
+        could_march = may_march(ruleset, kit, blocked=False).value and not state.engaged(body)
+        return bool(kit.has(Trait.NEEDS_GENERAL)) and could_march and not led
+
+    undead = [body for body in state.grounded(state.side) if strays(body)]
     if undead and general:
         table.about("Who may march", general)
         text = f"Which undead units are more than {inches(ruleset.leadership.general_within)} from {general.name}?"

@@ -67,7 +67,7 @@ def test_plain_text_asks_explains_and_keeps_control_characters_out(save):
         "new", *ARMIES, "--save", save, "--plain", lines=["set a1 name \x1b[31m[/b]", "?", "nonsense", "", "quit", ""]
     )
     assert result.exit_code == 0
-    assert all(text in result.stdout for text in ("[31m[/b]", "Not accepted", "Roll off for table edges"))
+    assert all(text in result.stdout for text in ("[31m[/b]", "Not accepted", "for table edges"))
     assert "\x1b" not in result.stdout
     assert shown(save)["answers"] == 2
 

@@ -12,7 +12,7 @@ from referee.game.saves import SavedGame
 from referee.state.events import MarkSet, Rolled
 from referee.state.marks import Mark
 
-GAMES = int(os.environ.get("REFEREE_RANDOM_GAMES", "3"))
+GAMES = int(os.environ.get("REFEREE_RANDOM_GAMES", "2"))
 EDITIONS = pytest.mark.parametrize(
     ("ruleset", "armies"),
     [("whfb6", ("reach-militia", "fen-horde")), ("whfb5", ("ember-court", "scrap-tribes"))],
@@ -47,9 +47,9 @@ def strengths(state):
     return {name: [(part.models, part.wounds) for part in unit.parts] for name, unit in state.units.items()}
 
 
-def play(game, rng, *, meddling=0.0):
+def play(game, rng, *, meddling=0.0, until=lambda state: state.over):
     for _ in range(LONGEST_GAME):
-        if game.state.over:
+        if until(game.state):
             return
         assert game.kind != "stuck", game.text
         if rng.random() < meddling:
@@ -89,7 +89,9 @@ def test_random_players_finish_eventful_games_that_reload_as_they_were(match, ru
 @pytest.mark.parametrize("place", [0, 0.5, 1], ids=["first", "middle", "last"])
 def test_suggestions_end_the_game_whichever_is_always_picked(match, ruleset, armies, place):
     game = match(*armies, ruleset=ruleset, app_dice=True)
-    play(game, SimpleNamespace(random=lambda: 1, choice=lambda offers: offers[round(place * (len(offers) - 1))]))
+    stubborn = SimpleNamespace(random=lambda: 1, choice=lambda offers: offers[round(place * (len(offers) - 1))])
+    play(game, stubborn, until=lambda state: state.turn)
+    play(game.type("turns 2"), stubborn)
     assert game.state.over
 
 

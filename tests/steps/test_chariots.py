@@ -49,8 +49,15 @@ def test_impact_hits_come_first_at_the_strength_of_the_body(match, ruleset, entr
 @pytest.mark.parametrize(("ruleset", "entry"), [("whfb6", chariot()), ("whfb5", three_parts())])
 def test_six_impact_hits_fall_on_the_troopers_and_spare_champion_and_character(match, ruleset, entry):
     game = fighting(match([entry], [men(command=["champion"]), captain()], ruleset=ruleset), "join b2 1")
-    play(game, "line-up", "hits 6", "wound 6")
+    play(game, "line-up", "hits 6").enter_until("wound").type("6")
     assert (left(game), left(game, "B2")) == ((13, 1), (2,))
+
+
+def test_in_5th_edition_impact_hits_may_be_shared_evenly_with_the_characters_touched(match):
+    game = fighting(match([three_parts()], [men(command=["champion"]), captain()], ruleset="whfb5"), "join b2 1")
+    assert "from 0 to 2" in play(game, "line-up", "hits 6").refuse("3")
+    play(game, "share-impact 2", "share-impact 2", "wound 2", "wound 2", "wound 1")
+    assert (left(game), left(game, "B2")) == ((17, 0), (1,))
 
 
 def test_impact_hits_fall_on_the_monster_and_not_its_rider(match):

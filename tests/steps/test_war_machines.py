@@ -194,3 +194,15 @@ def test_in_combat_the_crew_take_the_blows_and_the_survivors_strike_back(match, 
 def test_winners_wreck_an_abandoned_machine_unless_they_pursue(match, after, wrecked):
     game = play(fighting(match([men()], [machine("cannon")])), "line-up =1 0", "break 12", *after)
     assert ("wrecked" in game.status("B1")) == wrecked
+
+
+@pytest.mark.parametrize(("overrun", "wrecked"), [("n", True), ("7", False)])
+def test_those_who_slay_the_crew_wreck_the_machine_unless_they_overrun(match, overrun, wrecked):
+    game = play(fighting(match([men()], [machine("cannon"), men(W=2)])), "line-up =3 0").enter_until("overrun")
+    assert (play(game, f"overrun {overrun}")["B1"].parts[1].models == 0) == wrecked
+
+
+def test_a_crew_that_fled_is_warned_before_it_fires_again(match):
+    game = reach(match([machine("cannon")], [men()]), "declare-charges").type("test a1 panic", "n", "5")
+    game.type("set a1 fleeing no").enter_until("shoot")
+    assert "crew ran" in game.type("1 1").text

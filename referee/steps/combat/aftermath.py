@@ -11,11 +11,12 @@ from referee.state.entries import Face
 from referee.state.events import MarkSet
 from referee.state.marks import Mark, Until
 from referee.state.units import Unit
-from referee.steps import formations
 from referee.steps.combat.contact import touching
-from referee.steps.fresh_enemies import INTO, into_fresh_enemy, loose_pursuers
 from referee.steps.kits import carries, model_kit, moving_kit
 from referee.steps.menus import Verb, phase_reminders, verbs_only
+from referee.steps.morale.fresh_enemies import INTO, into_fresh_enemy, loose_pursuers
+from referee.steps.movement import formations
+from referee.steps.movement.crews import wreck
 from referee.steps.questions.choices import number
 from referee.steps.questions.question import Asking, Option
 from referee.steps.questions.units import the_unit
@@ -29,7 +30,12 @@ def overrun(table: Table) -> Action | Progress:
     state = table.state
     free = (body for body in state.bodies() if not state.engaged(body) and not body.has(Mark.FLEEING))
     body = next((body for body in free if body.has(Mark.MAY_OVERRUN) and not _rooted(table, body)), None)
-    return _overrun(table, body) if body else DONE
+    if body:
+        return _overrun(table, body)
+    for winner in state.bodies():
+        if winner.has(Mark.WRECKS) and not winner.has(Mark.PURSUED):
+            wreck(table, table.unit(winner.text(Mark.WRECKS)), winner)
+    return DONE
 
 
 def _rooted(table: Table, body: Unit) -> bool:
@@ -83,7 +89,7 @@ def redress_ranks(table: Table) -> Action:
     if pursuers:
         verbs.append(Verb(INTO, into_fresh_enemy))
     text = "Tidy the ranks. Anything more?" if fought else "No combats to fight."
-    return (yield from verbs_only(table, "redress-ranks", text, verbs, "end the turn"))
+    return (yield from verbs_only(table, "redress-ranks", text, verbs, "end the phase"))
 
 
 def _bring_forward(table: Table, winners: list[Unit], doing: str) -> Asking[tuple[Unit, int]]:

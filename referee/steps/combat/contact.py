@@ -7,7 +7,7 @@ from referee.rules.blows import impact_hits, models_touching
 from referee.state.entries import Blow, Contact, Face
 from referee.state.marks import Mark
 from referee.state.units import Figure, Role, Unit
-from referee.steps.casualties import main_target
+from referee.steps.harm.strength import main_target
 from referee.steps.kits import carries, model_kit, striker_kit
 from referee.steps.table import Table
 
@@ -89,7 +89,9 @@ def notables(table: Table, body: Unit) -> list[Figure]:
 def targets(table: Table, body: Unit) -> list[Figure]:
     """Those in a unit that an ordinary blow may be aimed at."""
     troops = [Figure(body.id)] if body.troops.models and not body.character else []
-    return [figure for figure in (*troops, *notables(table, body)) if not duel_opponent(table, figure)]
+    # Where a table says which part each blow strikes, a rider is one of the crew.
+    apart = [] if troops and table.ruleset.unit_type(body.type)[1].melee_table else notables(table, body)
+    return [figure for figure in (*troops, *apart) if not duel_opponent(table, figure)]
 
 
 def _chosen_aims(table: Table, figure: Figure, open_targets: list[Figure]) -> Aims:

@@ -14,12 +14,14 @@ from referee.state.events import Kind, MarkSet, Tone
 from referee.state.game import State, enemy_of
 from referee.state.marks import Mark, Until
 from referee.state.units import Unit
-from referee.steps.attacks import most_wounds
-from referee.steps.casualties import Cause, inflict, main_target, toll
-from referee.steps.combat import adjustments
+from referee.steps.combat import adjustments, challenges
 from referee.steps.combat.contact import blows, duel_opponent, holds_its_blows, notables
+from referee.steps.combat.groups import describe, in_order
 from referee.steps.combat.result import reckon
-from referee.steps.combat.strikes import describe, in_order, strike_next
+from referee.steps.combat.strikes import strike_next
+from referee.steps.harm.attacks import most_wounds
+from referee.steps.harm.casualties import inflict, toll
+from referee.steps.harm.strength import Cause, main_target
 from referee.steps.kits import model_kit, striker_kit
 from referee.steps.menus import Verb, menu
 from referee.steps.owed import REGENERATE
@@ -84,8 +86,8 @@ def _line_up(table: Table, combats: list[list[Unit]]) -> Action:
     if adjustments.aimers(table, combat):
         choosy = len(combat) > 2 or any(notables(table, body) for body in combat)
         verbs.insert(0, Verb(Option("aim", "aim attacks", "a"), partial(adjustments.aim, combat=combat), choosy))
-    if adjustments.duellists(table, combat):
-        verbs.insert(0, Verb(Option("challenge", "challenge", "c"), partial(adjustments.challenge, combat=combat)))
+    if challenges.duellists(table, combat):
+        verbs.insert(0, Verb(Option("challenge", "challenge", "c"), partial(challenges.challenge, combat=combat)))
     if combats[1:]:
         verbs.append(Verb(Option("next", "another combat first"), partial(_another, combats=combats[1:])))
     table.if_skipped += [MarkSet(on=body.id, mark=Mark.FOUGHT, until=Until.TURN) for body in combat]

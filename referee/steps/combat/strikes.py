@@ -1,26 +1,26 @@
-"""Striking the blows of a round, in order, like attacks together."""
+"""Striking the next group of blows."""
 
-from dataclasses import dataclass, replace
+from math import ceil
 
 from referee.model.dice import Dice
-from referee.model.effects import Roll, Trait, Value
+from referee.model.effects import Roll, Value
 from referee.model.names import counted, listed
 from referee.rules import blows as rules
-from referee.rules.kit import Kit
 from referee.rules.ruling import Ruling
 from referee.rules.wounds import poisons
-from referee.state.entries import Blow
+from referee.state.entries import Blow, Face
 from referee.state.events import Dropped, Kind, Tone
 from referee.state.game import enemy_of
 from referee.state.marks import Mark, Until
-from referee.state.units import Figure, Role
-from referee.steps.attacks import Attack, Harm, could_wound, defender_kit, size_up
-from referee.steps.casualties import Cause, main_target
-from referee.steps.combat.contact import duel_targets
-from referee.steps.elite import roll_to_hit
-from referee.steps.hits import Landed, as_given, land_hits, settle, taking_wounds
-from referee.steps.kits import against, model_kit, striker_kit
-from referee.steps.questions.choices import choice
+from referee.state.units import Figure, Unit
+from referee.steps.combat.contact import duel_targets, targets, touching
+from referee.steps.combat.groups import Group, describe, favoured_side, group_of, in_order, still_striking
+from referee.steps.harm.attacks import Attack, Harm, could_wound, resolve_hits, size_up
+from referee.steps.harm.elite import roll_to_hit
+from referee.steps.harm.hits import Landed, as_given, land_hits, settle, taking_wounds
+from referee.steps.harm.strength import Cause
+from referee.steps.kits import model_kit
+from referee.steps.questions.choices import choice, number
 from referee.steps.questions.question import Asking, Option
 from referee.steps.rolls import Handful, Scores, Sum, roll_sum
 from referee.steps.table import Action, ResultGiven, Table
@@ -28,133 +28,18 @@ from referee.steps.table import Action, ResultGiven, Table
 _ROLL_OFF = Option("r", "roll off for us")
 
 
-@dataclass(frozen=True)
-class Group:
-    """Attacks that can be rolled together."""
-
-    blows: tuple[Blow, ...]
-    name: str
-    kit: Kit
-    target: Figure
-    attacks: Ruling[int]
-    hit: Ruling[int]
-    order: Ruling[rules.StrikeOrder]
-
-    @property
-    def blow(self) -> Blow:
-        return self.blows[0]
-
-    @property
-    def side(self) -> str:
-        return self.blow.by.unit[0]
-
-    @property
-    def likeness(self) -> tuple[object, ...]:
-        kit = self.kit
-        numbers = (kit.stat(Value.S).value, kit.total(Value.WOUND), kit.total(Value.PIERCE), kit.damage)
-        traits = [bool(kit.has(trait)) for trait in (Trait.POISON, Trait.KILLING_BLOW, Trait.NO_ARMOUR_SAVE)]
-        rerolls = [bool(kit.rerolls(roll)) for roll in (Roll.HIT, Roll.WOUND)]
-        traits.append(bool(kit.has(Trait.FLAMING)))
-        return (self.blow.by.unit, self.target, self.blow.impact, self.hit.value, numbers, traits, rerolls)
-
-
-def _still_striking(table: Table, blow: Blow) -> int:
-    unit, part = table.unit(blow.by.unit), table.state.part(blow.by)
-    if blow.by.part or part.started == 1 or blow.impact:
-        return min(blow.models, part.models) * unit.alive
-    slain = unit.number(Mark.SLAIN_BY.of(blow.enemy)) + unit.number(Mark.SLAIN_BY.of(""))
-    return rules.strikers(table.ruleset, eligible=blow.models, slain=max(0, slain - blow.behind), alive=part.models)
-
-
-def _hampered(table: Table, blow: Blow) -> str:
-    state = table.state
-    own, enemy = state.body(table.unit(blow.by.unit)), state.body(table.unit(blow.target.unit))
-    if own.has(Mark.AFRAID):
-        return "afraid"
-    over_obstacle = enemy.has(Mark.OBSTACLE) and not model_kit(table.ruleset, own, state).best(Value.FLIGHT)
-    return "a defended obstacle" if over_obstacle else ""
-
-
-def _group(table: Table, blow: Blow) -> Group | None:
-    ruleset, state = table.ruleset, table.state
-    unit, victim, target = table.unit(blow.by.unit), table.unit(blow.target.unit), blow.target
-    if not state.part(target).models and not target.part and victim.alive and not victim.has(Mark.DUEL):
-        target = main_target(victim)
-    # Blows at a slain duellist still count, for overkill.
-    standing = (victim.alive and state.part(target).models) or target in duel_targets(table, blow.by)
-    if not standing or not (models := _still_striking(table, blow)):
-        return None
-    part = unit.parts[blow.striker]
-    kit = against(striker_kit(ruleset, unit, state, blow.striker).fighting(unit.text(Mark.WEAPON)), victim)
-    companion = part.role in (Role.MOUNT, Role.CREW)
-    name = f"{part.name} ({unit.name})" if companion else state.name(Figure(unit.id, blow.striker))
-    if blow.impact:
-        kit = replace(kit, held=(), weapon=None)
-        order = Ruling(rules.StrikeOrder(rules.Tempo.IMPACT, 0, 0), ("impact",))
-        return Group((blow,), unit.name, kit, target, Ruling(models, ()), Ruling(1, ()), order)
-    models *= part.models if part.attached else 1
-    each, lost = kit.stat(Value.A), blow.models - _still_striking(table, blow)
-    who = part.name if models == 1 or companion else counted(models, "model")
-    how = ", ".join([*each.reasons[1:], *[f"{lost} slain first"] * bool(lost)])
-    reason = f"{f'{models} ' * (companion and models > 1)}{who} with {each.value}" + f" ({how})" * bool(how)
-    skill = defender_kit(table, target, kit).stat(Value.WS).value
-    hit = rules.hit_need(ruleset, kit, skill, hampered_by=_hampered(table, blow))
-    order = rules.strike_order(ruleset, kit, charge=state.body(unit).number(Mark.CHARGED))
-    return Group((blow,), name, kit, target, Ruling(models * each.value, (reason,)), hit, order) if each.value else None
-
-
-def _favoured(table: Table, groups: list[Group]) -> str:
-    """The side that strikes first when all else is equal, if that is settled."""
-    state = table.state
-    winners = (group.side for group in groups if state.body(table.unit(group.blow.by.unit)).has(Mark.WON))
-    return next(winners, "") or next((side.letter for side in state.sides.values() if side.has(Mark.STRIKES_FIRST)), "")
-
-
-def in_order(table: Table, blows: list[Blow]) -> list[Group]:
-    """The groups in striking order. Like attacks are joined unless an enemy strikes between them."""
-    singles = [group for blow in blows if (group := _group(table, blow))]
-    favoured = _favoured(table, singles) or table.state.side
-    groups: list[Group] = []
-    run = 0
-    for group in sorted(singles, key=lambda each: (each.order.value, each.side != favoured)):
-        run = run if not groups or groups[-1].side == group.side else len(groups)
-        twin = next((i for i in range(run, len(groups)) if groups[i].likeness == group.likeness), None)
-        if twin is None:
-            groups.append(group)
-            continue
-        first = groups[twin]
-        attacks = Ruling(first.attacks.value + group.attacks.value, (*first.attacks.reasons, *group.attacks.reasons))
-        name = first.name if first.blow.striker == group.blow.striker else table.unit(first.blow.by.unit).name
-        groups[twin] = replace(first, blows=(*first.blows, *group.blows), attacks=attacks, name=name)
-    return groups
-
-
-def describe(table: Table, group: Group) -> str:
-    """One line of the line-up. The target is named only where there is a choice."""
-    state, strength = table.state, group.kit.stat(Value.S).value
-    enemies = [each for each in state.combat(table.unit(group.blow.by.unit)) if each.side != group.side]
-    obvious = [main_target(each) for each in enemies] == [group.target]
-    target = "" if obvious else f" → {state.name(group.target)}"
-    if group.blow.impact:
-        return f"{group.name}{target}: impact hits, S{strength}"
-    weapon = group.kit.weapon
-    arms = f", {weapon.name}" if weapon and len(group.kit.weapons) > 1 else ""
-    attacks = f"{counted(group.attacks.value, 'attack')}, {group.hit.value}+, S{strength}"
-    return f"{group.name}{target}: {attacks}{arms} ({group.order.reasons[0]})"
-
-
 def strike_next(table: Table, title: str) -> Action:
     state = table.state
     fighters = [unit for unit in state.units.values() if unit.has(Mark.IN_ROUND)]
     groups = in_order(table, state.all(Blow))
     if not groups:
-        beaten_to_it = [table.unit(blow.by.unit) for blow in state.all(Blow) if not _still_striking(table, blow)]
+        beaten_to_it = [table.unit(blow.by.unit) for blow in state.all(Blow) if not still_striking(table, blow)]
         if names := dict.fromkeys(unit.name for unit in beaten_to_it if unit.alive and unit.started > 1):
             table.say(f"{listed(names)}: the models in contact were slain before they could strike.")
         table.drop(*state.all(Blow))
         return None
     group = groups[0]
-    if not _favoured(table, groups) and _ties(table, group):
+    if not favoured_side(table, groups) and _ties(table, group):
         table.about(title, *fighters, lines=[describe(table, each) for each in groups])
         yield from _roll_off(table)
         return None
@@ -181,8 +66,8 @@ def strike_next(table: Table, title: str) -> Action:
 
 def _ties(table: Table, group: Group) -> bool:
     """Whether an enemy would strike at the same moment as any of this group."""
-    moments = {each.order.value for blow in group.blows if (each := _group(table, blow))}
-    rivals = (_group(table, blow) for blow in table.state.all(Blow) if blow.by.unit[0] != group.side)
+    moments = {each.order.value for blow in group.blows if (each := group_of(table, blow))}
+    rivals = (group_of(table, blow) for blow in table.state.all(Blow) if blow.by.unit[0] != group.side)
     return not group.blow.impact and any(rival and rival.order.value in moments for rival in rivals)
 
 
@@ -229,4 +114,26 @@ def _impact(table: Table, group: Group) -> Asking[tuple[Landed, str]]:
     prospect = size_up(table, Attack(unit.id, unit.name, group.kit, group.kit.stat(Value.S)), target)
     with taking_wounds(table, target, dice.highest, group.kit):
         count = yield from roll_sum(table, Sum("hits", unit.id, dice), f"{unit.name}: roll {dice} for impact hits.")
-        return (yield from land_hits(table, prospect, Scores(count))), f"{unit.name}: {counted(count, 'impact hit')}."
+        shares = yield from _share_impact(table, unit, target, count)
+        landed = yield from land_hits(table, prospect, Scores(count - sum(shares.values())))
+        for figure, hits in shares.items():
+            harm = yield from resolve_hits(table, size_up(table, prospect.attack, figure), Scores(hits))
+            landed.append(
+                (figure, harm._replace(story=f"{counted(hits, 'hit')} on {table.state.name(figure)}. {harm.story}"))
+            )
+    return landed, f"{unit.name}: {counted(count, 'impact hit')}."
+
+
+def _share_impact(table: Table, chariot: Unit, target: Figure, hits: int) -> Asking[dict[Figure, int]]:
+    """The hits that the attacker puts on characters and champions, which may be no more than an even share."""
+    enemy = table.unit(target.unit)
+    contact = next((each for each in table.state.contacts(chariot) if each.defender == enemy.id), None)
+    shares: dict[Figure, int] = {}
+    if not contact or contact.face is not Face.FRONT or not table.ruleset.attacks.impact_hits_reach_characters:
+        return shares
+    most = ceil(hits / max(1, touching(table, enemy, contact)))
+    for figure in targets(table, enemy):
+        if figure != target and (left := min(most, hits - sum(shares.values()))):
+            text = f"Share the hits among the models touched? How many go on {table.state.name(figure)}?"
+            shares[figure] = yield from table.ask(number(f"share-impact:{figure}", text, 0, left, default=0))
+    return {figure: count for figure, count in shares.items() if count}

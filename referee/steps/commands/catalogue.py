@@ -1,8 +1,9 @@
 """Every command that changes the game by hand."""
 
-from referee.steps import formations, setup, terrain
+from referee.steps import setup
 from referee.steps.commands import flow, improvising, strength, units
 from referee.steps.commands.command import Command
+from referee.steps.movement import buildings, formations, loose_order
 
 _ALL = (
     Command("roll", "roll 2d6 scatter", "roll and note; also 8d6 4+, 2d6=9, or a table", improvising.roll),
@@ -26,9 +27,9 @@ _ALL = (
     Command("leave", "leave a9", "a character leaves its unit", formations.leave),
     Command("width", "width a1 6", "change a frontage", formations.change_width),
     Command("off", "off b2", "a unit left the table", formations.off_table),
-    Command("building", "building a1", "a unit enters or leaves a building", terrain.enter_building),
-    Command("collapse", "collapse a1", "the building round a unit falls", terrain.bring_down),
-    Command("form", "form a1", "change between ranks and loose order", terrain.change_formation),
+    Command("building", "building a1", "a unit enters or leaves a building", buildings.enter_building),
+    Command("collapse", "collapse a1", "the building round a unit falls", buildings.bring_down),
+    Command("form", "form a1", "change between ranks and loose order", loose_order.change_formation),
     Command("engage", "engage a1 2 f", "put a unit in combat, as a charger", units.engage_units),
     Command("disengage", "disengage a1", "take a unit out of combat", units.part_units),
     Command("capture", "capture a1 2", "a1 takes enemy 2's standard", units.capture),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from referee.model.names import listed
 from referee.state.marks import Mark
 from referee.state.units import Unit
-from referee.steps.casualties import Cause
+from referee.steps.harm.strength import Cause
 from referee.steps.questions.question import BadAnswer, Question, Reading, first_word
 from referee.steps.questions.units import one_unit
 from referee.steps.table import Step, Table

@@ -12,8 +12,10 @@ from referee.model.ruleset import UnitType
 from referee.state.events import Tone, UnitAdded
 from referee.state.marks import Mark
 from referee.state.units import Figure, Role, Unit
-from referee.steps.casualties import Cause, inflict, lose, restore, set_strength, share_marks, take_off_table, toll
 from referee.steps.commands.command import any_side, any_unit, phase_cause
+from referee.steps.harm.casualties import inflict, restore, toll
+from referee.steps.harm.lost_units import lose, share_marks, take_off_table
+from referee.steps.harm.strength import Cause, set_strength
 from referee.steps.muster import muster_entry
 from referee.steps.questions.choices import number, whole_number
 from referee.steps.questions.question import BadAnswer, Question, Reading

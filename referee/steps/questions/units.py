@@ -130,13 +130,14 @@ def one_figure(
     return Question(id=id, text=text, read=read, hints=hints, suggestions=tuple(map(typed, among)))
 
 
-def unit_and_target(pick: Question[Unit], targets: Sequence[Unit], more: str = "") -> Question[Unit]:
+def unit_and_target(pick: Question[Unit], targets: Sequence[Unit], *, face: bool = False) -> Question[Unit]:
     """Shows that the target can follow on the same line."""
     if not pick.suggestions or not targets:
         return pick
     own = pick.suggestions[0]
     enemy = next((unit.numeral for unit in targets if unit.numeral != own), own)
-    return replace(pick, hints=(*pick.hints, Hint(f"{own} {enemy}", f"your {own} at their {enemy}{more}")))
+    hint = Hint(f"{own} {enemy} f", "unit, target, flank") if face else Hint(f"{own} {enemy}", "unit and target")
+    return replace(pick, hints=(*pick.hints, hint))
 
 
 def the_unit(id: str, text: str, among: Sequence[Unit]) -> Question[Unit]:

@@ -1,0 +1,1 @@
+"""From hits to casualties, whatever caused them."""

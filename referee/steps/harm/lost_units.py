@@ -1,0 +1,115 @@
+"""What follows when a unit's last model has gone."""
+
+from referee.model.effects import Trait
+from referee.rules import panic
+from referee.state.entries import Boon, Charge, Task
+from referee.state.events import Tone
+from referee.state.marks import Mark, Until
+from referee.state.units import Unit
+from referee.steps.boons import end_spells_of
+from referee.steps.combat.engaging import disengage
+from referee.steps.harm.strength import FROM_AFAR, Cause, set_strength
+from referee.steps.kits import model_kit
+from referee.steps.morale.standards import capture_standards, drop_standards
+from referee.steps.owed import GENERAL_SLAIN, HITS, alarm_friends, owe_panic
+from referee.steps.table import Table
+
+_ALARMS = {
+    Cause.COMBAT: panic.Cause.FRIENDS_BROKE,
+    Cause.CRUMBLING: panic.Cause.FRIENDS_BROKE,
+    Cause.RUN_DOWN: panic.Cause.FRIENDS_RUN_DOWN,
+    **dict.fromkeys(FROM_AFAR, panic.Cause.FRIENDS_SHOT_DOWN),
+}
+# What is true of a unit as a whole, and so stays true of characters who outlive it or leave it.
+_SHARED_MARKS = (
+    *(Mark.FLEEING, Mark.BROKEN, Mark.FLED, Mark.NO_RALLY, Mark.RALLIED, Mark.AFRAID, Mark.TERROR_TESTED),
+    *(Mark.NO_MARCH, Mark.PACE, Mark.HALTED, Mark.REACTION, Mark.LOST, Mark.CHARGED, Mark.VETERAN),
+    *(Mark.IN_BUILDING, Mark.HIGH_GROUND, Mark.OBSTACLE, Mark.WON, Mark.BEATEN, Mark.FOUGHT),
+)
+
+
+def destroy(table: Table, body: Unit, cause: Cause, by: Unit | None = None) -> None:
+    """Wipes out a unit and the characters in it."""
+    strength = table.state.strength(body)
+    members = table.state.members(body)[::-1]
+    for unit in members:
+        for figure in unit.figures:
+            set_strength(table, figure, 0, 0, cause, by)
+    for unit in members:
+        lose(table, table.unit(unit), cause, by, strength=strength)
+
+
+def lose(table: Table, unit: Unit, cause: Cause, by: Unit | None = None, *, strength: int = 0) -> None:
+    """Tidies up after a unit's last model has gone."""
+    if unit.started > 1:
+        table.say(f"{unit.name}: wiped out.", Tone.DRAMA)
+    if unit.general:
+        table.say(f"{table.state.sides[unit.side].name} lost its General.", Tone.DRAMA)
+    if by and cause is Cause.COMBAT:
+        _spoils(table, unit, table.state.body(table.unit(by)))
+    if cause is not Cause.EDIT:
+        _bereave(table, unit)
+    survivors = table.state.joined(unit)
+    take_off_table(table, unit)
+    if cause in _ALARMS and panic.death_alarms(table.ruleset, models=unit.started, wounds=unit.troops.wounds_each):
+        # Characters who stood in the unit are near it without any measuring.
+        charging = cause is Cause.STAND_AND_SHOOT
+        for each in survivors:
+            owe_panic(table, table.state.body(table.unit(each)), f"{unit.name} lost", now=charging, runs_later=charging)
+        alarm_friends(table, unit, _ALARMS[cause], strength=strength, now=cause is Cause.RUN_DOWN)
+
+
+def _spoils(table: Table, unit: Unit, victor: Unit) -> None:
+    if table.ruleset.flight.standards_taken_from_the_slain:
+        capture_standards(table, [unit], victor)
+        drop_standards(table, unit)
+    if unit.is_machine and table.ruleset.machines.wrecked_by_winners:
+        table.mark(victor, Mark.WRECKS, Until.PHASE, unit.id)
+
+
+def _bereave(table: Table, unit: Unit) -> None:
+    """What its loss means for the army that it led, the monster that it rode or those who rode in it."""
+    if unit.general:
+        table.put(Task(kind=GENERAL_SLAIN, subject=unit.side, now=False))
+    if table.state.rides(unit):
+        table.mark(table.state.body(unit), Mark.RIDERLESS, Until.REMOVED)
+    for rider in table.state.joined(unit) if model_kit(table.ruleset, unit).has(Trait.CHARIOT) else ():
+        table.mark(unit, Mark.CARRIED, Until.REMOVED, rider.id)
+        if table.ruleset.attacks.wrecks_chariots:
+            details: dict[str, int | str] = {"hits": "1", "strength": table.ruleset.attacks.wreck_strength}
+            table.put(Task(kind=HITS, subject=rider.id, reason="the wreck", details=details))
+
+
+def take_off_table(table: Table, unit: Unit) -> None:
+    """Ends a unit's part in spells, charges and combats. Characters who outlive it take its place."""
+    end_spells_of(table, unit)
+    table.drop(*(boon for boon in table.state.all(Boon) if boon.on == unit.id))
+    if unit.host:
+        table.change(unit, host=None)
+        return
+    if survivors := table.state.joined(unit):
+        _succeed(table, table.unit(unit), survivors)
+    table.drop(*(charge for charge in table.state.all(Charge) if charge.attacker == unit.id))
+    disengage(table, unit)
+
+
+def share_marks(table: Table, body: Unit, heir: Unit) -> None:
+    for name, fact in body.marks.items():
+        if name in _SHARED_MARKS:
+            table.mark(heir, name, fact.until, fact.value)
+
+
+def _succeed(table: Table, fallen: Unit, survivors: list[Unit]) -> None:
+    heir, contacts = survivors[0], table.state.contacts(fallen)
+    for unit in survivors:
+        table.change(unit, host=None if unit is heir else heir.id)
+    share_marks(table, fallen, heir)
+    for contact in contacts:
+        table.put(contact, **{"attacker" if contact.attacker == fallen.id else "defender": heir.id})
+    for charge in table.state.all(Charge):
+        if fallen.id in (charge.attacker, charge.target):
+            table.put(charge, **{"attacker" if charge.attacker == fallen.id else "target": heir.id})
+    together = table.state.engaged(table.unit(heir)) or fallen.has(Mark.FLEEING)
+    for unit in survivors[1:] if not together else ():
+        table.change(unit, host=None)
+        share_marks(table, fallen, unit)

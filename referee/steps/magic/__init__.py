@@ -1,0 +1,1 @@
+"""The Magic phase, with dice or with cards."""

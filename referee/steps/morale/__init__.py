@@ -1,0 +1,1 @@
+"""Leadership tests, and the flight that follows a failure."""

@@ -1,0 +1,146 @@
+"""Fleeing and rallying."""
+
+from collections.abc import Sequence
+
+from referee.model.effects import Roll, Trait, Value
+from referee.model.names import listed
+from referee.rules.flight import flight_dice
+from referee.rules.leadership import Leader, LeadershipTest, rally_test
+from referee.rules.ruling import Ruling, inches
+from referee.state.entries import Task
+from referee.state.events import Dropped, Tone
+from referee.state.marks import Mark, Until
+from referee.state.units import Unit
+from referee.steps.charts import roll_on
+from referee.steps.combat.engaging import disengage
+from referee.steps.kits import model_kit, moving_kit
+from referee.steps.morale.leadership import Trial, take_test
+from referee.steps.morale.psychology import stupid_move
+from referee.steps.morale.pursuit import hold_back, must_pursue, pursue, pursuers_of, spoils
+from referee.steps.movement.formations import leave_table
+from referee.steps.questions.question import Option
+from referee.steps.rolls import Sum, roll_sum
+from referee.steps.table import DONE, Action, Progress, Table
+
+HOLD = Option("hold", "pursuers try to hold back", "h")
+OFF = Option("off", "it leaves the table")
+
+
+def rally(table: Table) -> Action | Progress:
+    for body in table.state.bodies(table.state.side):
+        if body.has(Mark.FLEEING) and not body.has(Mark.NO_RALLY):
+            return try_to_rally(table, body)
+    return DONE
+
+
+def try_to_rally(table: Table, body: Unit) -> Action:
+    ruleset = table.ruleset
+    kit = model_kit(ruleset, body, table.state)
+
+    def make(leaders: Sequence[Leader], _: bool) -> Ruling[LeadershipTest]:
+        return rally_test(ruleset, kit, leaders, models=body.models, started=body.started, musician=body.has_musician)
+
+    table.about(f"{body.name}: rally", body)
+    table.once(body, Mark.NO_RALLY, Until.TURN)
+    table.unmark(body, Mark.FEIGNED)
+    if (yield from take_test(table, body, Trial(Roll.RALLY, good="rallied", bad="still fleeing", make=make))):
+        table.unmark(body, Mark.FLEEING, Mark.BROKEN)
+        table.mark(body, Mark.RALLIED, Until.TURN)
+        if body.has(Mark.FEIGNED) and kit.has(Trait.FEIGNS_FLIGHT):
+            table.say(f"{body.name} may reform and move this turn, but not shoot.")
+        else:
+            table.mark(body, Mark.HALTED, Until.TURN, "rallied this turn")
+            table.say(f"{body.name} may reform facing the enemy, but not move or shoot this turn.")
+    return None
+
+
+def compulsory_moves(table: Table) -> Action | Progress:
+    state = table.state
+    for body in state.bodies(state.side):
+        if body.has(Mark.FLEEING) and not body.has(Mark.FLED):
+            return flee(table, body)
+        if body.has(Mark.STUPID) and not (body.has(Mark.HALTED) or body.has(Mark.PACE) or state.engaged(body)):
+            return _blunder(table, body)
+    return DONE
+
+
+def _blunder(table: Table, body: Unit) -> Action:
+    pace = inches(stupid_move(table, body))
+    table.about(f"{body.name}: stupid", body, lines=[f"Half its move is {pace}."])
+    table.once(body, Mark.HALTED, Until.TURN)
+    if not (yield from roll_on(table, body, "stupid-move")):
+        table.say(f"{body.name} must blunder {pace} straight ahead.", Tone.DRAMA)
+    table.mark(body, Mark.HALTED, Until.TURN, "stupid this turn")
+    return None
+
+
+def drive_off_flyers(table: Table) -> Action:
+    ruleset, state = table.ruleset, table.state
+    for body in state.bodies():
+        held = body.has(Mark.BEATEN) and not body.has(Mark.FLEEING) and state.engaged(body)
+        if held and model_kit(ruleset, body, state).best(Value.FLIGHT):
+            table.about(f"{body.name}: driven off", body, *state.opponents(body))
+            table.once(body, Mark.BEATEN, Until.PHASE, None)
+            roll = Sum("driven-off", body.id, table.work_dice("driven-off", Ruling(ruleset.flight.driven_off, ())))
+            far = yield from roll_sum(table, roll, f"{body.name}: beaten, and driven off. Roll {roll.dice}.")
+            table.say(f"{body.name} flew off {inches(far)}, staying on the table. The winners stand still.", Tone.DRAMA)
+            for winner in state.opponents(body):
+                table.mark(winner, Mark.HOLDS_BACK, Until.PHASE)
+            disengage(table, body)
+            return None
+    return DONE
+
+
+def _just_broke(body: Unit) -> bool:
+    return body.has(Mark.BEATEN) and not body.has(Mark.FLED)
+
+
+def flight_and_pursuit(table: Table) -> Action | Progress:
+    state = table.state
+    # A unit can break with nobody left in contact, when its own opponent died but its side lost.
+    yet_to_run = (body for body in state.bodies() if state.engaged(body) or _just_broke(body))
+    runner = next((body for body in yet_to_run if body.has(Mark.FLEEING)), None)
+    return flee(table, runner) if runner else DONE
+
+
+def owed_flight(table: Table, task: Task) -> Action | Progress:
+    body = table.state.body(table.unit(task.subject))
+    return flee(table, body) if body.has(Mark.FLEEING) else DONE
+
+
+def flee(table: Table, body: Unit) -> Action:
+    """One flight move, and the pursuit of it by any opponents who beat the unit."""
+    opponents = table.state.opponents(body)
+    table.about(f"{body.name}: flight", body, *opponents)
+    table.once(body, Mark.FLED, Until.TURN)
+    table.if_skipped += [Dropped(key=contact.key) for contact in table.state.contacts(body)]
+    pursuers = yield from pursuers_of(table, body)
+    roll = Sum(
+        "flee",
+        body.id,
+        table.work_dice("flee", flight_dice(table.ruleset, moving_kit(table.ruleset, body, table.state))),
+    )
+    while True:
+        unwilling = [unit for unit in pursuers if not table.unit(unit).has(Mark.TESTED.of(Roll.RESTRAIN))]
+        may_hold = [unit for unit in unwilling if not must_pursue(table, unit, body)]
+        chase = f" {listed(unit.name for unit in pursuers)} will pursue." if pursuers else ""
+        question = roll.question(
+            table, f"{body.name}: roll {roll.dice} to flee.{chase}", lambda far: f"flees {inches(far)}"
+        )
+        offer = question.or_option(HOLD if unwilling else None, offered=bool(may_hold))
+        answer = yield from table.ask(offer.or_option(None if pursuers else OFF))
+        if answer is not HOLD:
+            break
+        pursuers = yield from hold_back(table, body, pursuers, unwilling)
+    table.unmark(body, Mark.IN_BUILDING)
+    for opponent in opponents:
+        table.unmark(opponent, Mark.MAY_OVERRUN)
+    if isinstance(answer, Option):
+        yield from spoils(table, body, [], None)
+        leave_table(table, body)
+        return None
+    distance = roll.settle(table, answer)
+    strongest = max(opponents, key=table.state.strength, default=None)
+    table.say(f"{body.name} fled {inches(distance)}" + (f" from {strongest.name}." if strongest else "."))
+    yield from pursue(table, body, distance, pursuers)
+    return None

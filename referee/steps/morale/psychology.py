@@ -1,0 +1,97 @@
+"""Panic, fear, terror and stupidity."""
+
+from typing import NamedTuple
+
+from referee.model.effects import Roll, Value
+from referee.model.names import listed
+from referee.rules.leadership import Dread, dread_caused, dread_felt
+from referee.rules.panic import Cause, must_panic, panic_radius
+from referee.rules.ruling import inches
+from referee.state.entries import Task
+from referee.state.marks import Mark, Until
+from referee.state.units import Unit
+from referee.steps.kits import model_kit
+from referee.steps.morale.leadership import Trial, take_test
+from referee.steps.owed import can_panic, owe_panic, take_flight
+from referee.steps.questions.question import Asking
+from referee.steps.questions.units import some_units
+from referee.steps.table import Action, Table
+
+_FATES = {
+    Cause.FRIENDS_BROKE: "beaten in combat",
+    Cause.FRIENDS_RUN_DOWN: "run down",
+    Cause.FRIENDS_SHOT_DOWN: "shot down",
+}
+
+
+def panic_test(table: Table, task: Task) -> Action:
+    body = table.state.body(table.unit(task.subject))
+    if body.has(Mark.FLEEING):
+        return None
+    table.about(f"{body.name}: panic", body)
+    table.mark(body, Mark.TESTED.of(Roll.PANIC), Until.PHASE)
+    if not (yield from take_test(table, body, Trial(Roll.PANIC, task.reason, good="steady", bad="panicked"))):
+        take_flight(table, body, at_once=not task.details.get("runs_later"))
+    return None
+
+
+def panic_nearby(table: Table, task: Task) -> Action:
+    """Asks once which units are near the friends that were lost."""
+    ruleset, state, cause = table.ruleset, table.state, Cause(task.reason)
+    lost = [table.unit(name) for name in str(task.details["units"]).split()]
+
+    def shaken(body: Unit) -> bool:
+        sizes = {"size": state.strength(body), "other_size": int(task.details["strength"])}
+        spared = (
+            cause is Cause.FRIENDS_BROKE and ruleset.panic.break_test_spares and body.has(Mark.TESTED.of(Roll.BREAK))
+        )
+        return not spared and must_panic(ruleset, model_kit(ruleset, body, state), cause, engaged=False, **sizes).value
+
+    at_risk = [body for body in state.grounded(task.subject) if can_panic(table, body) and shaken(body)]
+    if at_risk:
+        names, radius = listed((unit.name for unit in lost), "or"), inches(panic_radius(ruleset, cause) or 0)
+        table.about(f"Panic: friends {_FATES[cause]}", *lost)
+        text = f"{state.sides[task.subject].name}: which units are within {radius} of {names}?"
+        question = some_units(f"panic-nearby:{task.subject}", text, at_risk, state.army(task.subject))
+        for body in (yield from table.ask(question)):
+            owe_panic(table, body, f"friends {_FATES[cause]}")
+    return None
+
+
+class Menace(NamedTuple):
+    felt: Dread
+    caused: Dread
+    strength: int
+    """Of the enemy models that are feared."""
+
+
+def menace(table: Table, body: Unit, enemies: list[Unit]) -> Menace:
+    """How much these enemy units, with the characters in them, frighten a unit."""
+    ruleset, state = table.ruleset, table.state
+    kit, tested = model_kit(ruleset, body, state), table.unit(body).has(Mark.TERROR_TESTED)
+    dreads = [(unit, dread_caused(model_kit(ruleset, unit, state))) for each in enemies for unit in state.members(each)]
+    feared = [(unit, dread) for unit, dread in dreads if dread_felt(kit, dread) is not Dread.NONE]
+    caused = max((dread for _, dread in feared), key=list(Dread).index, default=Dread.NONE)
+    strength = sum(unit.strength for unit, _ in feared if not (unit.host and state.body(unit).as_one))
+    return Menace(dread_felt(kit, caused, terror_tested=tested), caused, strength)
+
+
+def terror_test(table: Table, body: Unit, reason: str, *, at_once: bool) -> Asking[bool]:
+    table.mark(body, Mark.TERROR_TESTED, Until.REMOVED)
+    passed = yield from take_test(table, body, Trial(Roll.TERROR, reason, good="steady", bad="terrified"))
+    if not passed:
+        take_flight(table, body, at_once=at_once)
+    return passed
+
+
+def stupidity_test(table: Table, unit: Unit) -> Action:
+    table.about(f"{unit.name}: stupidity", unit)
+    table.once(unit, Mark.TESTED.of(Roll.STUPIDITY), Until.TURN)
+    table.unmark(unit, Mark.STUPID)
+    if not (yield from take_test(table, unit, Trial(Roll.STUPIDITY, good="alert", bad="stupid"))):
+        table.mark(unit, Mark.STUPID, Until.REMOVED)
+    return None
+
+
+def stupid_move(table: Table, body: Unit) -> float:
+    return model_kit(table.ruleset, body, table.state).stat(Value.M).value * table.ruleset.leadership.stupid_move

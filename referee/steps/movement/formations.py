@@ -1,0 +1,181 @@
+"""Characters joining and leaving units, frontages, and units leaving the table."""
+
+from dataclasses import replace
+
+from referee.state.entries import Face
+from referee.state.events import Tone
+from referee.state.game import SETUP, State
+from referee.state.marks import Mark, Until
+from referee.state.units import Figure, Unit
+from referee.steps.combat.engaging import disengage
+from referee.steps.harm.lost_units import share_marks, take_off_table
+from referee.steps.kits import carries
+from referee.steps.questions.choices import number
+from referee.steps.questions.question import Option
+from referee.steps.questions.units import one_figure, one_unit
+from referee.steps.table import Action, Table
+
+JOIN = Option("join", "join a unit", "j")
+LEAVE = Option("leave", "leave a unit", "l")
+WIDTH = Option("width", "frontage", "w")
+SWAP = Option("swap", "a character moves into the fight")
+OFF = Option("off", "a unit left the table")
+
+
+def _busy(table: Table, unit: Unit) -> str:
+    body = table.state.body(unit)
+    if body.has(Mark.FLEEING):
+        return f"{body.name} fleeing"
+    if table.state.absent(body):
+        return f"{body.name} off the table"
+    if table.state.rides(unit):
+        return f"riding {body.name}"
+    return f"{body.name} in combat" if table.state.engaged(body) else ""
+
+
+def hosts_for(table: Table, character: Unit) -> list[Unit]:
+    def takes_characters(body: Unit) -> bool:
+        return body.started > 1 or body.is_machine or (carries(table.ruleset, body) and not body.rider)
+
+    bodies = filter(takes_characters, table.state.bodies(character.side))
+    return [body for body in bodies if body.id != character.host and not _busy(table, body)]
+
+
+def free_characters(table: Table, side: str | None) -> list[Unit]:
+    characters = [unit for unit in table.state.living(side) if unit.character and not unit.has(Mark.AWAY)]
+    return [unit for unit in characters if not _busy(table, unit)]
+
+
+def joiners(table: Table, side: str | None) -> list[Unit]:
+    return [unit for unit in free_characters(table, side) if hosts_for(table, unit)]
+
+
+def leavers(table: Table, side: str | None) -> list[Unit]:
+    return [unit for unit in free_characters(table, side) if unit.host]
+
+
+def regiments(table: Table, side: str | None) -> list[Unit]:
+    return [
+        body for body in table.state.bodies(side) if table.state.size(body) > 1 and not carries(table.ruleset, body)
+    ]
+
+
+def join(table: Table, side: str | None = None) -> Action:
+    characters = [unit for unit in table.state.living(side) if unit.character]
+    others = [unit for unit in table.state.living() if unit.character]
+    question = one_unit("join", "Which character?", characters, offered=joiners(table, side), by_letter=others)
+    character = yield from table.ask(question)
+    yield from join_character(table, character)
+    return None
+
+
+def join_character(table: Table, character: Unit) -> Action:
+    state = table.state
+    table.about(f"{character.name} joins a unit", character)
+    others = [body for body in state.bodies(character.side) if body.id != character.id]
+    text = f"{character.name}: join which unit?"
+    host = yield from table.ask(one_unit(f"join:{character.id}", text, others, offered=hosts_for(table, character)))
+    if (yield from table.insist(character, [_busy(table, character), _busy(table, host)], f"join {host.name}")):
+        if not character.host:
+            disengage(table, character)
+        for unit in (character, *state.joined(character)):
+            table.change(unit, host=host.id)
+        table.unmark(character, Mark.FLEEING, Mark.BROKEN, Mark.NO_MARCH)
+        if state.phase != SETUP:
+            table.mark(character, Mark.PACE, Until.TURN, "moved")
+        table.say(f"{character.name} joined {host.name}.")
+    return None
+
+
+def leave(table: Table, side: str | None = None) -> Action:
+    inside = [unit for unit in table.state.living() if unit.host]
+    own = [unit for unit in inside if side in (None, unit.side)]
+    question = one_unit("join:leave", "Which character?", own, offered=leavers(table, side), by_letter=inside)
+    character = yield from table.ask(question)
+    if (yield from table.insist(character, [_busy(table, character)], "leave the unit")):
+        step_out(table, character)
+    return None
+
+
+def step_out(table: Table, character: Unit) -> None:
+    host = table.state.body(character)
+    table.change(character, host=None)
+    share_marks(table, host, character)
+    if table.state.phase != SETUP:
+        table.mark(character, Mark.PACE, Until.TURN, "moved")
+    table.say(f"{character.name} left {host.name}.")
+
+
+def change_width(table: Table, side: str | None = None) -> Action:
+    body = yield from table.ask(
+        one_unit("width", "Which unit?", regiments(table, side), by_letter=regiments(table, None))
+    )
+    yield from set_width(table, body)
+    return None
+
+
+def set_width(table: Table, body: Unit) -> Action:
+    table.about(f"{body.name}: frontage", body)
+    text = f"{body.name}: how many models wide, characters included?"
+    size = table.state.size(body)
+    question = number(
+        f"width:{body.id}", text, 1, size, default=min(size, body.width), echo=lambda wide: f"{wide} wide"
+    )
+    width = yield from table.ask(question)
+    if width != body.width:
+        table.change(body, width=width)
+        table.say(f"{body.name}: now {width} wide.")
+    return None
+
+
+def stranded(state: State, side: str | None) -> list[Figure]:
+    """Characters and champions who touch no enemy, because it is at the flank or rear or a player said so."""
+    found = []
+    for unit in state.living(side):
+        body, figure = state.body(unit), Figure(unit.id) if unit.host else unit.champion
+        if figure and state.engaged(unit) and body.started > 1:
+            deep = state.size(body) > body.width > 1 and not unit.has(Mark.SWAPPED)
+            beset = all(contact.face_of(body.id) is not Face.FRONT for contact in state.contacts(body))
+            found += [figure] * ((deep and beset) or unit.has(Mark.AIM.of(figure.part, "none")))
+    return found
+
+
+def swap_in(table: Table, side: str | None = None) -> Action:
+    question = one_figure("swap", "Which character?", table.state, able := stranded(table.state, side))
+    figure = yield from table.ask(replace(question, default=question.suggestions[0]) if len(able) == 1 else question)
+    table.unmark(figure.unit, Mark.AIM.of(figure.part))
+    table.mark(figure.unit, Mark.SWAPPED, Until.COMBAT)
+    table.say(f"{table.state.name(figure)} traded places with a trooper, and will fight.")
+    return None
+
+
+def may_leave_table(table: Table) -> list[Unit]:
+    return [body for body in table.state.bodies() if body.has(Mark.FLED) or body.has(Mark.PURSUED)]
+
+
+def off_table(table: Table) -> Action:
+    question = one_unit("off-table", "Which unit left the table?", table.state.bodies(), offered=may_leave_table(table))
+    leave_table(table, (yield from table.ask(question)))
+    return None
+
+
+def leave_table(table: Table, body: Unit) -> None:
+    """Fleeing troops are gone for good. Anyone else comes back next turn."""
+    if not table.unit(body).has(Mark.FLEEING):
+        disengage(table, body)
+        table.mark(body, Mark.AWAY, Until.REMOVED)
+        table.say(f"{body.name} left the table, and will return next turn.")
+        return
+    desert(table, body)
+
+
+def desert(table: Table, body: Unit) -> None:
+    for unit in table.state.members(body)[::-1]:
+        table.change(unit, fled=True)
+        take_off_table(table, table.unit(unit))
+    table.say(f"{body.name} fled the table.", Tone.DRAMA)
+
+
+def free_to_move(table: Table, side: str | None) -> list[Unit]:
+    state, held = table.state, (Mark.FLEEING, Mark.HALTED)
+    return [body for body in state.bodies(side) if not state.engaged(body) and not any(map(body.has, held))]
