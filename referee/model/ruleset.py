@@ -161,6 +161,10 @@ class Ruleset(Strict):
                 return Held(held.name, held.rule, foe=" ".join(words[cut:]))
         return None
 
+    def phase(self, name: str) -> Phase | None:
+        """None for the set-up and the ending."""
+        return next((phase for phase in self.phases if phase.name == name), None)
+
     def unit_type(self, name: str | None) -> tuple[str, UnitType]:
         """A type by name, or the usual one if it is missing or unknown."""
         held = self.find(name) if name else None

@@ -1,6 +1,6 @@
 """What is due, from these two armies and the state of the game."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from referee.model.effects import Lasts, Roll, Trait
 from referee.model.names import listed
@@ -12,14 +12,15 @@ from referee.state.units import Unit
 from referee.steps.boons import LASTING, describe_rule
 from referee.steps.combat.rounds import title, unfought
 from referee.steps.kits import listed_names, model_kit
-from referee.steps.magic.wizards import bar_to_casting, spell_list
+from referee.steps.magic.wizards import MAGIC_STEPS, bar_to_casting, spell_list
 from referee.steps.movement.formations import stranded
 from referee.steps.owed import FLIGHT, GENERAL_SLAIN, PANIC, PANIC_NEARBY, TEST
 from referee.steps.shooting.shooters import able_to_shoot
 
 
 def _steps(ruleset: Ruleset, state: State) -> tuple[str, ...]:
-    return next((phase.steps for phase in ruleset.phases if phase.name == state.playing), ())
+    phase = ruleset.phase(state.playing)
+    return phase.steps if phase else ()
 
 
 def _owed(state: State, task: Task) -> str:
@@ -32,43 +33,39 @@ def _owed(state: State, task: Task) -> str:
     return f"{subject}: {what}" + (f" ({task.reason})" if task.reason else "")
 
 
-def _duties(ruleset: Ruleset, state: State, body: Unit, ahead: Collection[str]) -> list[str]:
+def _duties(ruleset: Ruleset, state: State, body: Unit, ahead: Collection[str]) -> Iterator[str]:
     """What the steps still ahead in this phase will demand of a unit."""
-    own, fleeing = body.side == state.side, body.has(Mark.FLEEING)
+    if body.has(Mark.BEATEN) and not body.has(Mark.TESTED.of(Roll.BREAK)):
+        yield f"break test, lost by {body.number(Mark.BEATEN)}"
+    if body.has(Mark.RIDERLESS):
+        yield "reacts to losing its rider once it is free"
+    if body.side != state.side:
+        return
+    if not body.has(Mark.FLEEING):
+        yield from _duties_of_the_steady(ruleset, state, body, ahead)
+    elif "rally" in ahead and not body.has(Mark.NO_RALLY):
+        yield "rally test"
+    elif "compulsory-moves" in ahead and not body.has(Mark.FLED):
+        yield "must flee"
 
+
+def _duties_of_the_steady(ruleset: Ruleset, state: State, body: Unit, ahead: Collection[str]) -> Iterator[str]:
     def has(trait: Trait) -> bool:
         return bool(model_kit(ruleset, body, state).has(trait))
 
-    free = not fleeing and not state.engaged(body) and not body.has(Mark.PACE)
-    duties = {
-        "stupidity test": "stupidity" in ahead
-        and own
-        and not fleeing
-        and has(Trait.STUPID)
-        and not body.has(Mark.TESTED.of(Roll.STUPIDITY)),
-        "must charge any enemy in reach": "compulsory-charges" in ahead and own and free and has(Trait.MUST_CHARGE),
-        "rally test": "rally" in ahead and own and fleeing and not body.has(Mark.NO_RALLY),
-        "must flee": "compulsory-moves" in ahead
-        and own
-        and fleeing
-        and body.has(Mark.NO_RALLY)
-        and not body.has(Mark.FLED),
-        "blunders forward at half pace": "compulsory-moves" in ahead and own and free and body.has(Mark.STUPID),
-        "bound monster test": "bound-monsters" in ahead
-        and own
-        and has(Trait.BOUND)
-        and not body.has(Mark.TESTED.of("bound-monster")),
-        "skirmishers not yet fighting must close in, at double pace": "remaining-moves" in ahead
-        and own
-        and state.engaged(body)
-        and body.started > 1
-        and has(Trait.SKIRMISHES),
-        "reacts to losing its rider once it is free": body.has(Mark.RIDERLESS),
-        "comes back on the table": "remaining-moves" in ahead and body.has(Mark.RETURNED),
-        f"break test, lost by {body.number(Mark.BEATEN)}": body.has(Mark.BEATEN)
-        and not body.has(Mark.TESTED.of(Roll.BREAK)),
-    }
-    return [f"{body}: {duty}" for duty, applies in duties.items() if applies]
+    free = not state.engaged(body) and not body.has(Mark.PACE) and not body.has(Mark.HALTED)
+    if "stupidity" in ahead and has(Trait.STUPID) and not body.has(Mark.TESTED.of(Roll.STUPIDITY)):
+        yield "stupidity test"
+    if "bound-monsters" in ahead and has(Trait.BOUND) and not body.has(Mark.TESTED.of("bound-monster")):
+        yield "bound monster test"
+    if "compulsory-charges" in ahead and free and has(Trait.MUST_CHARGE):
+        yield "must charge any enemy in reach"
+    if "compulsory-moves" in ahead and free and body.has(Mark.STUPID):
+        yield "blunders forward at half pace"
+    if "remaining-moves" in ahead and state.engaged(body) and body.started > 1 and has(Trait.SKIRMISHES):
+        yield "skirmishers not yet fighting must close in, at double pace"
+    if "remaining-moves" in ahead and body.has(Mark.RETURNED):
+        yield "comes back on the table"
 
 
 def _effects(state: State) -> list[str]:
@@ -78,9 +75,8 @@ def _effects(state: State) -> list[str]:
         lasting = "in play" if boon.lasts is Lasts.IN_PLAY else LASTING[boon.lasts]
         if boon.lasts is Lasts.ROUND:
             expiring = boon.side == state.side and boon.since < state.player_turn
-            lasting = f"until {'this' if expiring else 'its next'} turn's {boon.phase} phase".replace(
-                "its next turn's", "the next"
-            )
+            owner = "this turn's" if expiring else f"the next turn of {state.sides[boon.side].name}, its"
+            lasting = f"until {owner} {boon.phase} phase"
         if boon.lasts is not Lasts.GAME or boon.rule.reminder:
             lines.append(f"{holder}: {boon.name} ({describe_rule(boon.rule)}), {lasting}")
     return lines
@@ -105,7 +101,7 @@ def due(ruleset: Ruleset, state: State, focus: Collection[str] | None = None) ->
         return []
     ahead = _steps(ruleset, state)[state.step :]
     lines = [_owed(state, task) for task in state.all(Task)]
-    lines += [duty for body in state.bodies() for duty in _duties(ruleset, state, body, ahead)]
+    lines += [f"{body}: {duty}" for body in state.bodies() for duty in _duties(ruleset, state, body, ahead)]
     if "remaining-moves" in ahead:
         lines += [
             f"{each.unit} {state.name(each)}: out of contact; swap brings it into the fight"
@@ -127,10 +123,10 @@ def left_undone(ruleset: Ruleset, state: State) -> list[str]:
     if "shoot" in steps and (idle := able_to_shoot(ruleset, state)):
         lines.append(f"{listed(unit.name for unit in idle)} did not shoot")
     side = state.sides[state.side]
-    if "cast-spells" in steps and not side.has(Mark.MAGIC_OVER):
+    if MAGIC_STEPS & {*steps} and not side.has(Mark.MAGIC_OVER):
         pages = [page for page in spell_list(state, state.side) if not bar_to_casting(ruleset, state, page)]
-        dice = side.number(Mark.POWER)
         lines += [f"{page.spell.name} not used" for page in pages if page.spell and page.spell.bound]
+        dice = 0 if ruleset.cards else side.number(Mark.POWER)
         if dice > 1 and any(not (page.spell and page.spell.bound) for page in pages):
             lines.append(f"{dice} power dice not spent")
     if "fight" in steps:

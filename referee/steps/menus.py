@@ -47,8 +47,9 @@ def verbs_only(table: Table, id: str, text: str, verbs: Sequence[Verb], done: st
     return (yield from menu(table, bare_menu(id, text), verbs, done))
 
 
-def phase_reminders(table: Table) -> list[str]:
-    return [line for phase in table.ruleset.phases if phase.name == table.state.playing for line in phase.reminders]
+def phase_reminders(table: Table) -> tuple[str, ...]:
+    phase = table.ruleset.phase(table.state.playing)
+    return phase.reminders if phase else ()
 
 
 def pause(table: Table) -> Action | Progress:

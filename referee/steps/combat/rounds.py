@@ -1,12 +1,7 @@
 """One round of each combat: the line-up, the blows, the result."""
 
-import re
-from functools import partial
-
 from referee.model.dice import Dice
-from referee.model.effects import Value
 from referee.model.names import counted, listed
-from referee.rules.blows import impact_hits
 from referee.rules.combat_result import cancels_ranks, rank_bonus
 from referee.rules.ruling import Ruling
 from referee.state.entries import Blow, Face, Task
@@ -14,19 +9,15 @@ from referee.state.events import Kind, MarkSet, Tone
 from referee.state.game import State, enemy_of
 from referee.state.marks import Mark, Until
 from referee.state.units import Unit
-from referee.steps.combat import adjustments, challenges
-from referee.steps.combat.contact import blows, duel_opponent, holds_its_blows, notables
-from referee.steps.combat.groups import describe, in_order
+from referee.steps.combat.contact import blows, duel_opponent, notables
+from referee.steps.combat.line_up import Totals, review
 from referee.steps.combat.result import reckon
 from referee.steps.combat.strikes import strike_next
-from referee.steps.harm.attacks import most_wounds
-from referee.steps.harm.casualties import inflict, toll
+from referee.steps.harm.casualties import inflict
 from referee.steps.harm.strength import Cause, main_target
-from referee.steps.kits import model_kit, striker_kit
-from referee.steps.menus import Verb, menu
+from referee.steps.kits import model_kit
 from referee.steps.owed import REGENERATE
-from referee.steps.questions.question import Asking, BadAnswer, Hint, Option, Question, Reading
-from referee.steps.questions.units import one_unit
+from referee.steps.questions.question import Asking
 from referee.steps.rolls import Sum, roll_sum
 from referee.steps.table import AGAIN, DONE, Action, Progress, Table
 
@@ -65,33 +56,9 @@ def fight(table: Table) -> Action | Progress:
 
 def _line_up(table: Table, combats: list[list[Unit]]) -> Action:
     _end_lapsed_duels(table, combats[0])
-    state = table.state
     combat = [table.unit(body) for body in combats[0]]
-    order = [
-        describe(table, group) for group in in_order(table, [blow for body in combat for blow in blows(table, body)])
-    ]
-    table.about(title(state, combat), *combat, lines=[*order, *adjustments.ground_lines(table, combat)])
-    verbs = [
-        Verb(Option("contact", "models in contact", "n"), partial(adjustments.correct_contact, combat=combat)),
-        Verb(Option("hill", "high ground"), partial(adjustments.toggle_ground, combat=combat, mark=Mark.HIGH_GROUND)),
-        Verb(
-            Option("wall", "defended obstacle"), partial(adjustments.toggle_ground, combat=combat, mark=Mark.OBSTACLE)
-        ),
-    ]
-    if adjustments.with_a_choice_of_weapon(table, combat, first_round=False):
-        fresh = adjustments.with_a_choice_of_weapon(table, combat, first_round=True)
-        verbs.insert(
-            0, Verb(Option("weapon", "choose a weapon", "w"), partial(adjustments.choose_weapon, combat=combat), fresh)
-        )
-    if adjustments.aimers(table, combat):
-        choosy = len(combat) > 2 or any(notables(table, body) for body in combat)
-        verbs.insert(0, Verb(Option("aim", "aim attacks", "a"), partial(adjustments.aim, combat=combat), choosy))
-    if challenges.duellists(table, combat):
-        verbs.insert(0, Verb(Option("challenge", "challenge", "c"), partial(challenges.challenge, combat=combat)))
-    if combats[1:]:
-        verbs.append(Verb(Option("next", "another combat first"), partial(_another, combats=combats[1:])))
     table.if_skipped += [MarkSet(on=body.id, mark=Mark.FOUGHT, until=Until.TURN) for body in combat]
-    answer = yield from menu(table, _totals_question(table, combat), verbs, "fight")
+    answer = yield from review(table, title(table.state, combat), combat, combats[1:])
     if answer is not AGAIN:
         yield from _open_round(table, combat, None if isinstance(answer, Progress) else answer)
     return None
@@ -104,52 +71,7 @@ def _end_lapsed_duels(table: Table, combat: list[Unit]) -> None:
             table.unmark(unit, Mark.DUEL)
 
 
-def _another(table: Table, combats: list[list[Unit]]) -> Action:
-    units = [body for combat in combats for body in combat if body.side == table.state.side]
-    chosen = units[0] if len(combats) == 1 else (yield from table.ask(one_unit("line-up:next", "Whose combat?", units)))
-    table.mark(table.state.side, Mark.NEXT, Until.PHASE, chosen.id)
-    return None
-
-
-def _totals_question(table: Table, combat: list[Unit]) -> Question[list[tuple[Unit, Unit, int]]]:
-    """For players who have rolled the whole round themselves: `=4 2`, the wounds that each side caused."""
-    pair = sorted(combat, key=lambda body: body.side != table.state.side)
-    simple = len(pair) == 2 and not any(unit.has(Mark.DUEL) for body in pair for unit in table.state.members(body))
-
-    def read(answer: str) -> Reading[list[tuple[Unit, Unit, int]]]:
-        totals = re.fullmatch(r"=\s*([0-9]{1,3})[\s,:-]+([0-9]{1,3})", answer)
-        if not simple or not totals:
-            whole = f", or type the wounds caused by {pair[0].name} and by {pair[1].name}, as in =4 2" * simple
-            raise BadAnswer(f"Press Enter to fight{whole}.")
-        wounds = [(pair[0], pair[1], int(totals[1])), (pair[1], pair[0], int(totals[2]))]
-        for by, victim, count in wounds:
-            if count > (most := _most_wounds(table, by, victim)):
-                raise BadAnswer(
-                    f"{by.name} can cause {counted(most, 'wound')} at most. The first number is for {pair[0].name}."
-                )
-        return Reading(wounds, "; ".join(toll(table, main_target(victim), count) for _, victim, count in wounds))
-
-    hints = (Hint("=4 2", f"just the wounds: 4 by {pair[0].name}, 2 back"),) * simple
-    return Question(
-        id=f"line-up:{combat[0].id}", text=f"{table.scene.title}: is the line-up right?", read=read, hints=hints
-    )
-
-
-def _most_wounds(table: Table, by: Unit, victim: Unit) -> int:
-    """If every model of the unit reached the enemy, since the players may have judged contact for themselves."""
-    ruleset, state, total = table.ruleset, table.state, 0
-    if holds_its_blows(table, by):
-        return 0
-    for unit in state.members(by):
-        impact = impact_hits(ruleset, model_kit(ruleset, unit, state))
-        for index, part in enumerate(unit.parts):
-            kit = striker_kit(ruleset, unit, state, index).fighting(unit.text(Mark.WEAPON))
-            hits = kit.stat(Value.A).value * part.models * (unit.models if part.attached else 1)
-            total += most_wounds(table, hits + (impact.value.highest if impact else 0), kit, main_target(victim))
-    return total
-
-
-def _open_round(table: Table, combat: list[Unit], totals: list[tuple[Unit, Unit, int]] | None) -> Action:
+def _open_round(table: Table, combat: list[Unit], totals: Totals | None) -> Action:
     planned: list[Blow] = []
     for body in combat if totals is None else ():
         planned += yield from _willing_blows(table, body)
@@ -176,11 +98,9 @@ def _willing_blows(table: Table, body: Unit) -> Asking[list[Blow]]:
     for unit in table.state.members(body):
         if not unit.has(Mark.STUPID):
             continue
-        models = sum(
-            {
-                (each.by, each.target): each.models for each in planned if each.by.unit == unit.id and not each.impact
-            }.values()
-        )
+        own = (blow for blow in planned if blow.by.unit == unit.id and not blow.impact)
+        # A rider and a mount are one model, though each has a blow.
+        models = sum({(blow.by, blow.target): blow.models for blow in own}.values())
         able, need = models // 2, table.ruleset.leadership.stupid_odd_model
         if models % 2:
             text = f"{unit.name}: stupid. Roll a D6: the odd model fights on {need}+."

@@ -21,11 +21,10 @@ from referee.steps.harm.hits import Landed, as_given, land_hits, settle, taking_
 from referee.steps.harm.strength import Cause
 from referee.steps.kits import model_kit
 from referee.steps.questions.choices import choice, number
+from referee.steps.questions.dice import FOR_ME, or_app_roll
 from referee.steps.questions.question import Asking, Option
 from referee.steps.rolls import Handful, Scores, Sum, roll_sum
 from referee.steps.table import Action, ResultGiven, Table
-
-_ROLL_OFF = Option("r", "roll off for us")
 
 
 def strike_next(table: Table, title: str) -> Action:
@@ -74,15 +73,10 @@ def _ties(table: Table, group: Group) -> bool:
 def _roll_off(table: Table) -> Action:
     state = table.state
     sides = [Option(side.letter.lower(), f"{side.name} first") for side in state.sides.values()]
-    question = choice(
-        "strike-first",
-        "Equal Initiative: roll off. Who strikes first?",
-        [*sides, _ROLL_OFF],
-        default=_ROLL_OFF if table.cup.app else None,
-    )
-    answer = yield from table.ask(question)
+    question = choice("strike-first", "Equal Initiative: roll off. Who strikes first?", sides)
+    answer = yield from table.ask(or_app_roll(question, app=table.cup.app))
     first = answer.word.upper()
-    if answer is _ROLL_OFF:
+    if answer is FOR_ME:
         first = state.side if table.throw(question.id, 1, 2) == (1,) else enemy_of(state.side)
         table.say(f"The app rolls off: {state.sides[first].name} first.", Tone.DICE)
     table.mark(first, Mark.STRIKES_FIRST, Until.PHASE)

@@ -6,6 +6,7 @@ from referee.model.names import listed
 from referee.state.marks import Mark
 from referee.state.units import Unit
 from referee.steps.harm.strength import Cause
+from referee.steps.magic.wizards import MAGIC_STEPS
 from referee.steps.questions.question import BadAnswer, Question, Reading, first_word
 from referee.steps.questions.units import one_unit
 from referee.steps.table import Step, Table
@@ -41,13 +42,8 @@ def any_side(table: Table) -> Question[str]:
 
 def phase_cause(table: Table, victim: Unit) -> Cause:
     """What wounds dealt by hand count as, so that they cause the panic or the combat score that they would."""
-    steps = next((phase.steps for phase in table.ruleset.phases if phase.name == table.state.playing), ())
+    phase = table.ruleset.phase(table.state.playing)
+    steps = phase.steps if phase else ()
     if victim.has(Mark.IN_ROUND) or ("fight" in steps and table.state.engaged(victim)):
         return Cause.COMBAT
-    return (
-        Cause.SHOOTING
-        if "shoot" in steps
-        else Cause.MAGIC
-        if {"cast-spells", "cast-with-cards"} & {*steps}
-        else Cause.OTHER
-    )
+    return Cause.SHOOTING if "shoot" in steps else Cause.MAGIC if MAGIC_STEPS & {*steps} else Cause.OTHER

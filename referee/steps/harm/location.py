@@ -1,7 +1,5 @@
 """Where hits on a unit fall: on machine or crew, monster or rider, the parts of a chariot, or an exposed character."""
 
-from dataclasses import replace
-
 from referee.model.effects import When
 from referee.model.names import counted, listed
 from referee.model.ruleset import Chart
@@ -12,12 +10,11 @@ from referee.state.units import Figure, Role, Unit
 from referee.steps.harm.attacks import Attack
 from referee.steps.harm.strength import main_target
 from referee.steps.questions.choices import number
-from referee.steps.questions.dice import ROLL_FOR_ME, dice_count, read_faces, shown
+from referee.steps.questions.dice import dice_count, or_app_roll, read_faces, shown
 from referee.steps.questions.question import Asking, BadAnswer, Hint, Option, Reading
 from referee.steps.table import Table
 
 Shares = list[tuple[Figure, int]]
-_AT_RANDOM = Option("r", ROLL_FOR_ME.meaning)
 
 
 def share_out(table: Table, attack: Attack, target: Figure, hits: int, *, noun: str = "hit") -> Asking[Shares]:
@@ -76,8 +73,8 @@ def _locate(
     id, again = f"locate:{attack.by}", "; roll any other again" * (len(faces) < len(struck))
     key = ", ".join(f"{_span(faces, figure)} {table.state.name(figure)}" for figure in figures)
     text = f"Roll a die for each {noun} ({hits}): {key}{again}. How many strike {table.state.name(figures[0])}?"
-    question = number(id, text, 0, hits).also(read, Hint("d 3 4…", "faces")).or_option(_AT_RANDOM)
-    answer = yield from table.ask(replace(question, default="r") if table.cup.app else question)
+    question = number(id, text, 0, hits).also(read, Hint("d 3 4…", "faces"))
+    answer = yield from table.ask(or_app_roll(question, app=table.cup.app))
     if isinstance(answer, Option):
         rolled = tuple(list(faces)[face - 1] for face in table.throw(id, hits, len(faces)))
         table.say(f"The app rolls (where the hits strike): {shown(rolled)}.", Tone.DICE)
@@ -116,8 +113,8 @@ def _among(table: Table, people: Figure, hits: int, characters: list[Unit], noun
 def _odd_hits(table: Table, character: Unit, odd: int, models: int, noun: str) -> Asking[int]:
     id = f"share-hits:{character.id}"
     text = f"Randomise {counted(odd, f'odd {noun}')} among {models} models. How many strike {character.name}?"
-    question = number(id, text, 0, odd).or_option(_AT_RANDOM)
-    answer = yield from table.ask(replace(question, default="r") if table.cup.app else question)
+    question = number(id, text, 0, odd)
+    answer = yield from table.ask(or_app_roll(question, app=table.cup.app))
     if not isinstance(answer, Option):
         return answer
     taken = table.throw(id, odd, models).count(1)

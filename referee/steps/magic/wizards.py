@@ -22,6 +22,7 @@ from referee.steps.rolls import Sum, roll_sum
 from referee.steps.shooting.shooters import open_targets
 from referee.steps.table import DONE, Action, Table
 
+MAGIC_STEPS = {"cast-spells", "cast-with-cards"}
 UNTIL_A_SIX = -1
 """The value of a silenced mark that only a roll lifts."""
 

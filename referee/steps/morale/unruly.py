@@ -20,13 +20,12 @@ from referee.steps.harm.strength import Cause, main_target
 from referee.steps.kits import model_kit
 from referee.steps.morale.leadership import Trial, leaders_in, take_test
 from referee.steps.owed import CHART, DECAY, owe_panic
-from referee.steps.questions.dice import ROLL_FOR_ME
+from referee.steps.questions.dice import or_app_roll
 from referee.steps.questions.question import Hint, Option
 from referee.steps.questions.units import some_units
 from referee.steps.rolls import Sum, roll_sum
 from referee.steps.table import DONE, Action, Progress, Table
 
-_FOR_ME = Option(ROLL_FOR_ME.keys, ROLL_FOR_ME.meaning)
 _ANIMOSITY, _BOUND, _REACTION = "animosity", "bound-monster", "monster-reaction"
 
 
@@ -46,9 +45,9 @@ def animosity(table: Table) -> Action:
         return DONE
     table.about("Animosity", *mobs)
     text = f"Roll a D6 for each of {listed(mob.name for mob in mobs)}. Which rolled a 1?"
-    question = some_units(_ANIMOSITY, text, mobs, state.army(state.side)).or_option(_FOR_ME)
+    question = or_app_roll(some_units(_ANIMOSITY, text, mobs, state.army(state.side)), app=table.cup.app)
     hints = (Hint("n", "none of them"), *question.hints)
-    answer = yield from table.ask(replace(question, default="r" if table.cup.app else None, hints=hints))
+    answer = yield from table.ask(replace(question, hints=hints))
     if isinstance(answer, Option):
         faces = dict(zip(map(str, mobs), table.throw(_ANIMOSITY, len(mobs)), strict=True))
         table.say(f"The app rolls (animosity): {', '.join(f'{mob} {face}' for mob, face in faces.items())}.", Tone.DICE)

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 from referee.model.dice import Dice
 from referee.model.names import counted
 from referee.steps.questions.choices import spread, whole_number
-from referee.steps.questions.question import BadAnswer, Hint, Question, Reading
+from referee.steps.questions.question import BadAnswer, Hint, Option, Question, Reading
 
-ROLL_FOR_ME = Hint("r", "roll for me")
+T = TypeVar("T")
+FOR_ME = Option("r", "roll for me")
 
 
 class Thrown(NamedTuple):
@@ -65,7 +67,7 @@ def _dice_question(
             raise BadAnswer(f"Type {noun}, from {lowest} to {highest}; or d and the faces; or r to have them rolled.")
         return Reading(Thrown(value), echo(value))
 
-    hints = (Hint(f"{lowest}-{highest}", noun), Hint("d 3 4…", "faces"), *(() if app else (ROLL_FOR_ME,)))
+    hints = (Hint(f"{lowest}-{highest}", noun), Hint("d 3 4…", "faces"), *(() if app else (FOR_ME.hint,)))
     suggestions = ("r",) if app else ("r", *spread(lowest, highest))
     return Question(id=id, text=text, read=read, default="r" if app else None, hints=hints, suggestions=suggestions)
 
@@ -128,3 +130,8 @@ def magic_dice(
     hints = (Hint("d345", "the faces"), Hint(f"r{usual}", f"roll {dice_count(usual)} for me"))
     suggestions = tuple(f"r{count}" for count in range(usual, 0, -1))
     return Question(id=id, text=text, read=read, default="r" if app else None, hints=hints, suggestions=suggestions)
+
+
+def or_app_roll(question: Question[T], *, app: bool) -> Question[T | Option]:
+    """Adds `r` to a question that a roll answers. As with any roll, Enter alone answers only with the app's dice."""
+    return replace(question.or_option(FOR_ME), default=FOR_ME.word if app else None)

@@ -15,7 +15,7 @@ from referee.steps.harm.hits import Landed, land_hits
 from referee.steps.harm.strength import main_target
 from referee.steps.kits import striker_kit
 from referee.steps.questions.choices import choice
-from referee.steps.questions.dice import ROLL_FOR_ME
+from referee.steps.questions.dice import FOR_ME, or_app_roll
 from referee.steps.questions.measures import read_inches
 from referee.steps.questions.question import Asking, BadAnswer, Hint, Option, Question, Reading
 from referee.steps.rolls import Scores
@@ -24,7 +24,6 @@ from referee.steps.table import Table
 
 MISFIRE = Option("misfire", "a misfire", "m")
 _HIT, _ARROW = Option("hit", "a hit", "h"), Option("arrow", "an arrow", "a")
-_FOR_ME = Option(ROLL_FOR_ME.keys, ROLL_FOR_ME.meaning)
 _D6 = Dice(1)
 
 
@@ -34,9 +33,8 @@ class Misfired(Exception):
 
 def _special_die(table: Table, id: str, text: str, faces: list[Option]) -> Asking[tuple[Option, bool]]:
     """The face of a die that is not numbered 1 to 6, and whether the app rolled it."""
-    options = [*dict.fromkeys(faces), _FOR_ME]
-    answer = yield from table.ask(choice(id, text, options, default=_FOR_ME if table.cup.app else None))
-    if by_app := answer is _FOR_ME:
+    answer = yield from table.ask(or_app_roll(choice(id, text, list(dict.fromkeys(faces))), app=table.cup.app))
+    if by_app := answer is FOR_ME:
         answer = faces[table.throw(id, 1, _D6.sides)[0] - 1]
         table.say(f"The app rolls {answer.meaning}.", Tone.DICE)
     return answer, by_app
