@@ -14,8 +14,8 @@ from referee.state.marks import Mark, Until
 from referee.state.units import Unit
 from referee.steps.kits import model_kit
 from referee.steps.questions.choices import NO, YES
-from referee.steps.questions.measures import measure
-from referee.steps.questions.question import Asking, Hint, Option, Reading
+from referee.steps.questions.measures import Measure, measure
+from referee.steps.questions.question import Asking, Hint, Option, Question, Reading
 from referee.steps.rolls import Sum
 from referee.steps.table import Table
 
@@ -61,6 +61,11 @@ def _inspiring(table: Table, side: str, roll: Roll, *, general: bool) -> Unit | 
     return None
 
 
+def _within(table: Table, question: Question[Measure]) -> Asking[bool]:
+    """With the app's dice Enter answers "no", so that it alone can carry a test through."""
+    return (yield from table.ask(replace(question, default="n") if table.cup.app else question)).within
+
+
 def _near(table: Table, body: Unit, other: Unit, kind: str, limit: float, effect: str) -> Asking[bool]:
     if table.state.body(other).id == body.id:
         return True
@@ -68,8 +73,7 @@ def _near(table: Table, body: Unit, other: Unit, kind: str, limit: float, effect
     if not table.unit(body).has(mark):
         text = f"{body.name}: is {other.name} within {inches(limit)}? ({effect})"
         question = measure(f"{kind}:{body.id}", text, limit, near="near enough", far="too far")
-        answer = yield from table.ask(replace(question, default="n") if table.cup.app else question)
-        table.mark(body, mark, Until.PHASE, answer.within)
+        table.mark(body, mark, Until.PHASE, (yield from _within(table, question)))
     return bool(table.unit(body).number(mark))
 
 
@@ -125,9 +129,7 @@ def _too_eager(table: Table, body: Unit, kit: Kit, roll: Roll) -> Asking[str | N
     reach = charge_reach(table.ruleset, kit).value
     text = f"{body.name}: is an enemy within {inches(reach)}? ({source} then ignores {roll})"
     question = measure(f"enemy-in-reach:{body.id}", text, reach, near="no test", far="it must test")
-    return (
-        source if (yield from table.ask(replace(question, default="n") if table.cup.app else question)).within else None
-    )
+    return source if (yield from _within(table, question)) else None
 
 
 def _conclude(table: Table, heading: str, story: str, trial: Trial, passed: bool) -> bool:
@@ -172,9 +174,8 @@ class _Attempt:
 
     def _read_verdict(self, answer: str) -> Reading[bool] | None:
         word = answer.casefold()
-        passed = word in (*YES, "pass", "passed", self.trial.good)
-        return (
-            Reading(passed, self.trial.good if passed else self.trial.bad)
-            if passed or word in (*NO, "fail", "failed", self.trial.bad)
-            else None
-        )
+        if word in (*YES, "pass", "passed", self.trial.good):
+            return Reading(True, self.trial.good)
+        if word in (*NO, "fail", "failed", self.trial.bad):
+            return Reading(False, self.trial.bad)
+        return None
