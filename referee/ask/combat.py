@@ -31,9 +31,8 @@ _SIDE = (
     Key("duel_left", "Wounds that the victim of those had", whole(1, 99)),
     Key(
         "attacking",
-        "the enemy face that it, or its lapping models, fight",
+        "the enemy face that it, or its lapping models, fight (default: the flank if lapping, or else the front)",
         one_of(lambda _: (_FRONT, _FLANK, _REAR)),
-        default=_FRONT,
     ),
     flag("standard", "it has a standard"),
     flag("battle_standard", "it has the battle standard"),
@@ -68,9 +67,10 @@ def _model_strength(unit: Given) -> int:
 
 def _face(unit: Given, enemy: Given) -> Ruling[str]:
     """The face of the enemy that the unit counts as fighting."""
-    if unit["attacking"] != _FRONT and (source := kit_of(enemy).has(Trait.NO_FLANKS)):
-        return Ruling(_FRONT, (f"the enemy has no {unit['attacking']} ({source})",))
-    return Ruling(unit["attacking"], ())
+    face = unit["attacking"] or (_FLANK if unit["lapping"] else _FRONT)
+    if face != _FRONT and (source := kit_of(enemy).has(Trait.NO_FLANKS)):
+        return Ruling(_FRONT, (f"the enemy has no {face} ({source})",))
+    return Ruling(face, ())
 
 
 def _musicians(unit: Given) -> int:

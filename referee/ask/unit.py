@@ -28,7 +28,10 @@ def unit_type(given: Given) -> tuple[str, UnitType]:
 def kit_of(given: Given, **stats: int) -> Kit:
     """The enemy in a question is taken to be one that the unit hates, if it hates any."""
     names = [unit_type(given)[0], given["type"], given["formation"], *given["equipment"], *given["rules"]]
-    kit = Kit(stats, resolve(given.ruleset, filter(None, names)), now=frozenset({When.ALONE}))
+    several = (given.values.get(f"{given.prefix}models") or 1) > 1
+    kit = Kit(
+        stats, resolve(given.ruleset, filter(None, names)), now=frozenset({When.REGIMENT if several else When.ALONE})
+    )
     return kit.when(When.HATED_FOE) if kit.hated_foes else kit
 
 

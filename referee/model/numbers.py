@@ -118,6 +118,7 @@ class Panic(Strict):
     equal_numbers_test: bool
     break_test_spares: bool
     lone_model_wounds: NonNegativeInt
+    any_model_run_down: bool
     flanker_strength: NonNegativeInt
 
 
@@ -146,6 +147,7 @@ class Machines(Strict):
 class Buildings(Strict):
     models_at_opening: PositiveInt
     large_models_enter: bool
+    attackers_skirmish: bool
     only_wounds_count: bool
     kinds: dict[str, tuple[PositiveInt, PositiveInt]]
 

@@ -32,9 +32,10 @@ def panic_radius(ruleset: Ruleset, cause: Cause) -> float | None:
     }.get(cause)
 
 
-def death_alarms(ruleset: Ruleset, *, models: int, wounds: int) -> bool:
+def death_alarms(ruleset: Ruleset, cause: Cause, *, models: int, wounds: int) -> bool:
     """Whether anyone panics at the loss of a unit that began with these models, each of these Wounds."""
-    return models > 1 or wounds >= ruleset.panic.lone_model_wounds
+    anyone = cause is Cause.FRIENDS_RUN_DOWN and ruleset.panic.any_model_run_down
+    return anyone or models > 1 or wounds >= ruleset.panic.lone_model_wounds
 
 
 def must_panic(

@@ -132,6 +132,10 @@ class State:
     def grounded(self, side: str | None = None) -> list[Unit]:
         return [body for body in self.bodies(side) if not body.has(Mark.HIGH)]
 
+    def present(self, side: str | None = None) -> list[Unit]:
+        """The units on the table and the characters in them, since players often call a unit by its character."""
+        return [unit for body in self.bodies(side) for unit in self.members(body)]
+
     def rides(self, unit: Unit) -> bool:
         """Whether this character is on the back of a monster."""
         return self.body(unit).rider == unit.id

@@ -154,6 +154,11 @@ class Unit(Marked):
         return not (self.fled or self.removed) and self.models > 0
 
     @property
+    def abandoned(self) -> bool:
+        """Whether it is a whole war machine with nobody left to work it."""
+        return not (self.models or self.removed) and self.figure(Role.MACHINE) is not None
+
+    @property
     def has_standard(self) -> bool:
         """A trooper takes it up for as long as there is one."""
         return self.standard and self.troops.models > 0

@@ -82,7 +82,7 @@ def _conditions(unit: Unit, state: State | None) -> frozenset[When]:
     holds = {
         When.ALONE: not unit.host and unit.started == 1,
         When.REGIMENT: unit.started > 1,
-        When.RIDDEN: bool(unit.rider),
+        When.RIDDEN: bool(unit.rider and (not state or state.rides(state.units[unit.rider]))),
         When.ENEMY_IN_REACH: bool(state and state.engaged(unit)),
         When.CHARGING: body.has(Mark.CHARGED),
         When.FIRST_ROUND: in_combat and not body.has(Mark.VETERAN),
@@ -127,7 +127,10 @@ def _from_the_saddle(ruleset: Ruleset, unit: Unit, state: State) -> list[Held]:
         for held in rules
         if traits & {*held.rule.traits} or Value.FLIGHT in held.rule.set or (other is rider and held.rule.passes)
     ]
-    return [*shared, *[Held("riding", Rule(traits=(Trait.MOUNTED,)))] * (unit.id == rider.id)]
+    if unit.id == rider.id:
+        return [*shared, Held("riding", Rule(traits=(Trait.MOUNTED,)))]
+    # The monster goes where its rider's temper takes it, but strikes no more blows for that.
+    return [replace(held, rule=held.rule.model_copy(update={"modify": {}, "multiply": {}})) for held in shared]
 
 
 def _is_chariot(ruleset: Ruleset, unit: Unit) -> bool:

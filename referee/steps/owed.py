@@ -35,11 +35,11 @@ def can_panic(table: Table, body: Unit) -> bool:
 
 
 def owe_panic(
-    table: Table, body: Unit, reason: str, *, now: bool = True, runs_later: bool = False, for_losses: bool = False
+    table: Table, body: Unit, reason: str, *, now: bool = True, runs_later: bool = False, cause: Cause | None = None
 ) -> None:
     """With `runs_later`, a unit that fails moves among the compulsory moves rather than at once."""
     if can_panic(table, body):
-        details: dict[str, int | str] = {"runs_later": int(runs_later), "for_losses": int(for_losses)}
+        details: dict[str, int | str] = {"runs_later": int(runs_later), "cause": cause or ""}
         table.put(Task(kind=PANIC, subject=body.id, reason=reason, now=now, details=details))
 
 

@@ -36,6 +36,8 @@ shoot bs=3 mods=skirmishers,lone-character => need=5
 wound S4 T3 => need=3
 charge move=4 distance=1 type=war-machine => success=no
 combat a.models=12 a.lapping=2 a.attacking=flank b.models=20 => a_score=2 b_score=4
+combat a.models=12 a.lapping=2 b.models=20 => a_score=2 b_score=4
+ranks models=10 width=5 rules=fly => bonus=0
 dispel value=9 dice=4,5 => dispelled=yes
 dispel value=9 dice=4,4 level=4 => dispelled=no
 hit ws=5 enemy_ws=2 afraid=yes => need=6
@@ -100,6 +102,7 @@ points cost=100 started=1 models=0 => points=100
 """
 
 FIFTH_RULINGS = """
+strike a=1 s=3 type=cavalry equipment=additional-hand-weapon => attacks=2
 move move=4 terrain=difficult => distance=2
 move move=4 equipment=heavy-armour => distance=4
 move move=4 equipment=light-armour,shield => distance=4

@@ -14,6 +14,8 @@ from steps.situations import (
     play,
     points,
     reach,
+    riders,
+    screen,
     worked,
 )
 
@@ -189,3 +191,23 @@ def test_veteran_lists_keep_everything_else_as_it_was(match, tmp_path):
     game = match([captain(wizard=1, general=True, extra=gear), chariot("scythes")], [men(command="full", points=99.5)])
     before = game.state.units
     assert match(*veterans(charging(game), tmp_path)).state.units == before
+
+
+def test_a_battle_standard_that_falls_in_a_standing_unit_is_not_captured(match):
+    game = match([men(), captain()], [men(), captain(battle_standard=True, I=1)])
+    fighting(game, "join a2 1", "join b2 1").type("challenge a2 b2", "", "=2")
+    assert not game["B2"].alive
+    assert not game["A1"].trophies
+
+
+@pytest.mark.parametrize(("ruleset", "alarms"), [("whfb5", True), ("whfb6", False)])
+def test_a_lone_model_run_down_alarms_its_equals_only_in_5th_edition(match, ruleset, alarms):
+    game = charging(match([riders()], [captain(), captain(name="Friend")], ruleset=ruleset))
+    game.type("1 1", "", "flee", "3", "y")
+    assert not game["B1"].alive
+    assert ("Panic tests near Captain" in screen(game)) == alarms
+
+
+def test_a_musician_breaks_a_tie_at_a_building(match):
+    game = charging(match([men(command=["musician"])], [men()]), "building b1", "y", "engage a1 1")
+    assert "the musician breaks the tie" in play(game.enter_until("line-up"), "line-up =0 0").log

@@ -61,7 +61,7 @@ def play(game, rng, *, meddling=0.0, until=lambda state: state.over):
             assert echo.accepted or refused or line.split()[0] in ("card", "undo", "redo"), line
         else:
             assert game.game.prompt.suggestions, game.text
-            assert game.kind in game.game.ruleset.why or game.kind == "anyway", game.text
+            assert game.kind in game.game.ruleset.why, game.text
             game.type(rng.choice(game.game.prompt.suggestions))
         check_sense(game.state)
         assert isinstance(game.game.due(), list)

@@ -154,4 +154,4 @@ def test_panic_radius():
 
 @pytest.mark.parametrize(("models", "wounds", "alarms"), [(2, 1, True), (1, 4, False), (1, 5, True)])
 def test_whose_death_alarms(models, wounds, alarms):
-    assert panic.death_alarms(RULES, models=models, wounds=wounds) is alarms
+    assert panic.death_alarms(RULES, panic.Cause.FRIENDS_RUN_DOWN, models=models, wounds=wounds) is alarms

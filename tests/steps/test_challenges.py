@@ -1,5 +1,5 @@
 import pytest
-from steps.situations import asked, captain, fighting, men, offered, play, scores, worked
+from steps.situations import asked, captain, fighting, men, offered, play, scores, screen, worked
 from tabletop import HORSE
 
 AXE = 'item = [{ name = "Axe of Ruin", weapon = true, damage = "D3" }]'
@@ -83,3 +83,12 @@ def test_a_mount_joins_its_riders_duel_and_adds_overkill(match):
     game = fighting(match([captain(extra=[HORSE])], [men(command=["champion"])])).type("challenge a1 b1c", "")
     play(game, "hit =2", "hit =1")
     assert scores(game) == (3, 4)
+
+
+@pytest.mark.parametrize("ruleset", ["whfb6", "whfb5"])
+def test_no_more_characters_strike_than_can_touch_the_enemy(match, ruleset):
+    heroes = [captain(name=name) for name in ("Ash", "Birch", "Cedar")]
+    game = match([men(command=["champion"]), *heroes], [captain()], ruleset=ruleset)
+    fighting(game, "join a2 1", "join a3 1", "join a4 1")
+    assert "Men Champion not striking" in screen(game)
+    assert "Men Champion and Cedar not striking" in screen(game.type("contact a1 2"))

@@ -95,7 +95,7 @@ def test_chargers_that_panic_under_fire_flee_in_the_compulsory_moves(match):
 
 def test_a_character_carries_on_a_charge_whose_unit_is_shot_down(match):
     game = declared(match([men(models=2), captain("immune to psychology")], [men("bow")]).type("join a2 1"))
-    play(game, "reaction s", "charge-distance 7", "volley =2")
+    play(game, "reaction s", "charge-distance 7", "volley =2", "share-wounds 2")
     assert engaged(game, "A2")
 
 
@@ -176,5 +176,5 @@ def test_skirmishers_form_up_to_face_a_charge(match):
 
 def test_a_character_whose_unit_is_shot_down_on_the_charge_tests_before_arriving(match):
     game = declared(match([men(models=2), captain()], [men("bow")]).type("join a2 1"))
-    play(game, "reaction s", "charge-distance 7", "volley =2", "panic 9", "flee 5")
+    play(game, "reaction s", "charge-distance 7", "volley =2", "share-wounds 2", "panic 9", "flee 5")
     assert not engaged(game, "B1")

@@ -1,7 +1,20 @@
 import json
 
 import pytest
-from steps.situations import asked, captain, charging, fighting, fleeing, men, play, points, reach, scores, worked
+from steps.situations import (
+    asked,
+    captain,
+    charging,
+    fighting,
+    fleeing,
+    men,
+    play,
+    points,
+    reach,
+    scores,
+    screen,
+    worked,
+)
 
 both = pytest.mark.parametrize("ruleset", ["whfb6", "whfb5"])
 
@@ -177,3 +190,33 @@ def test_a_monster_that_breaks_reacts_only_in_the_turn_after_it_rallies(match):
 )
 def test_victory_points_for_rider_and_monster(match, ruleset, edits, score):
     assert points(charging(match([men()], [dragon_lord(), men()], ruleset=ruleset)).type(*edits), "A") == score
+
+
+@both
+def test_wounds_given_outright_are_placed_on_monster_or_rider(match, ruleset):
+    game = play(reach(match([men("bow")], [dragon_lord()], ruleset=ruleset), "shoot"), "shoot 1 1").type("=3")
+    assert wounds(play(game, "share-wounds 2"), "B2", "B1") == (4, 2)
+
+
+@both
+def test_a_riders_frenzy_gives_its_monster_no_more_attacks(match, ruleset):
+    game = fighting(match([dragon_lord("frenzy")], [men()], ruleset=ruleset))
+    assert "Dragon: 5 attacks" in screen(game)
+
+
+def test_a_bound_monster_tests_once_its_rider_is_dead(match):
+    game = charging(match([dragon_lord(beast=["bound monster"]), men()], [men()], ruleset="whfb5"), "wound a1 3")
+    play(game.enter_until("monster-reaction"), "monster-reaction 5").enter_until("shoot", "B")
+    assert "Dragon: leadership test (bound monster)" in game.enter_until("leadership", "A").text
+
+
+def test_a_flyer_may_be_called_by_its_riders_number(match):
+    game = charging(match([dragon_lord(beast=["fly"])], [men()], ruleset="whfb5"))
+    assert "Dragon flew high" in game.type("high 1").log
+
+
+def test_a_rider_who_took_a_break_test_does_not_also_panic_at_its_monsters_death(match):
+    game = fighting(match([men(S=6, A=2)], [dragon_lord()], ruleset="whfb5"), "wound b2 5")
+    play(game, "line-up =1 0", "break y")
+    assert game.enter_until("declare-charges", "B")["B1"].alive
+    assert "Lord: panic" not in game.log

@@ -108,4 +108,4 @@ def test_a_character_in_a_chariot_is_hit_on_a_six_and_better_armoured(match):
 
 def test_a_character_is_known_to_be_near_the_unit_that_died_round_it(match):
     game = aimed(match([men("bow")], [men(models=2), captain()]), "join b2 1")
-    assert asked(play(game, "moved =2", "shoot")) == "panic:B2"
+    assert asked(play(game, "moved =2", "share-wounds 2", "shoot")) == "panic:B2"

@@ -121,3 +121,8 @@ def test_no_breath_in_combat(match):
 def test_no_breath_as_a_reaction(match):
     game = play(reach(match([men()], [drake("breath")]), "declare-charges"), "declare-charges 1 1", "declare-charges")
     assert set(offered(game)) == {"hold", "flee"}
+
+
+def test_enter_breathes_on_the_unit_that_was_named(match):
+    game = play(aimed(match([drake("breath")], [men(), men()])), "template")
+    assert "wholly under it" in game.text

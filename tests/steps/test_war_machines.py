@@ -206,3 +206,11 @@ def test_a_crew_that_fled_is_warned_before_it_fires_again(match):
     game = reach(match([machine("cannon")], [men()]), "declare-charges").type("test a1 panic", "n", "5")
     game.type("set a1 fleeing no").enter_until("shoot")
     assert "crew ran" in game.type("1 1").text
+
+
+@both
+def test_a_ball_can_wreck_a_machine_whose_crew_are_gone(match, ruleset):
+    game = aimed(match([machine("cannon")], [men(), machine("cannon")], ruleset=ruleset), "models b2 0")
+    play(game, "guess 20", "artillery 2", "artillery 4", "template b2m", "wound =3")
+    assert "no crew left" in game.log
+    assert not game["B2"].figures

@@ -1,6 +1,7 @@
 """What players can say about a combat before its blows: contact, targets, weapons and ground."""
 
 from referee.model.effects import Trait
+from referee.model.names import listed
 from referee.state.marks import Mark, Until
 from referee.state.units import Figure, Role, Unit
 from referee.steps.combat.contact import blows, duel_opponent, duel_targets, notables, targets, touching
@@ -113,6 +114,9 @@ def ground_lines(table: Table, combat: list[Unit]) -> list[str]:
         counts.append(f"{models} of {body.name}")
         facts = ["high ground"] * body.has(Mark.HIGH_GROUND) + ["behind an obstacle"] * body.has(Mark.OBSTACLE)
         facts += [f"enemy on the {each.face}" for each in state.contacts(body) if each.face_of(body.id) != "front"]
+        striking = {blow.by for blow in blows(table, body)}
+        apart = [state.name(figure) for figure in notables(table, body) if striking and figure not in striking]
+        facts += [f"{listed(apart)} not striking"] if apart else []
         facts += ["stupid, so half will fight"] * body.has(Mark.STUPID)
         at_each = table.ruleset.buildings.models_at_opening
         facts += [f"in a building, {at_each} a side at each opening"] * body.has(Mark.IN_BUILDING)

@@ -57,6 +57,7 @@ def _overrun(table: Table, body: Unit) -> Action:
     if not isinstance(answer, Option):
         table.say(f"{body.name} overran {inches(roll.settle(table, answer))} straight ahead.")
         table.mark(body, Mark.PURSUED, Until.PHASE)
+        table.unmark(body, Mark.IN_BUILDING)
     elif not (yield from table.insist(body, [compelled or ""], "stay put")):
         table.mark(body, Mark.MAY_OVERRUN, Until.PHASE)
     return None

@@ -106,15 +106,32 @@ def _notable_aims(table: Table, body: Unit, open_targets: list[Figure]) -> dict[
     one_rank = state.size(body) <= body.width or body.character or not body.troops.models
     loose = model_kit(table.ruleset, body, state).has(Trait.SKIRMISHES) or carries(table.ruleset, body)
     facing = [each for each in contacts if each.face_of(body.id) is Face.FRONT] or contacts * bool(one_rank or loose)
-    aims = {}
-    for figure in notables(table, body):
-        reached = contacts if table.unit(figure.unit).has(Mark.SWAPPED) else facing
-        usual = next((target for each in reached for target in targets(table, table.unit(each.other(body.id)))), None)
-        chosen = _chosen_aims(table, figure, open_targets)
-        sits_out = table.unit(figure.unit).has(Mark.AIM.of(figure.part, "none"))
-        if target := _in_the_duel(table, figure) or (None if sits_out else chosen[0][0] if chosen else usual):
-            aims[figure] = target
-    return aims
+    everyone = notables(table, body)
+    aims = {figure: target for figure in everyone if (target := _own_aim(table, figure, open_targets))}
+    # Where there is not room for all, the champion gives way first.
+    for figure in sorted(everyone, key=lambda each: bool(each.part)):
+        unit = table.unit(figure.unit)
+        if figure not in aims and not unit.has(Mark.AIM.of(figure.part, "none")):
+            reached = contacts if unit.has(Mark.SWAPPED) else facing
+            foes = (table.unit(each.other(body.id)) for each in reached if _has_room(table, body, each, aims))
+            if usual := next((target for foe in foes for target in targets(table, foe)), None):
+                aims[figure] = usual
+    return {figure: aims[figure] for figure in everyone if figure in aims}
+
+
+def _own_aim(table: Table, figure: Figure, open_targets: list[Figure]) -> Figure | None:
+    """Whom it is duelling, or has been told to attack."""
+    chosen = (target for target, _ in _chosen_aims(table, figure, open_targets))
+    return _in_the_duel(table, figure) or next(chosen, None)
+
+
+def _places_taken(table: Table, enemy: str, notable_aims: dict[Figure, Figure]) -> int:
+    return sum(table.state.body(table.unit(target.unit)).id == enemy for target in notable_aims.values())
+
+
+def _has_room(table: Table, body: Unit, contact: Contact, notable_aims: dict[Figure, Figure]) -> bool:
+    in_ranks = body.troops.models and not (body.character or carries(table.ruleset, body))
+    return not in_ranks or _places_taken(table, contact.other(body.id), notable_aims) < touching(table, body, contact)
 
 
 def _trooper_aims(table: Table, body: Unit, notable_aims: dict[Figure, Figure], open_targets: list[Figure]) -> Aims:
@@ -128,7 +145,7 @@ def _trooper_aims(table: Table, body: Unit, notable_aims: dict[Figure, Figure], 
     for contact in sorted(state.contacts(body), key=lambda each: each.face_of(body.id) is not Face.FRONT):
         enemy = table.unit(contact.other(body.id))
         line = touching(table, body, contact)
-        places = sum(state.body(table.unit(target.unit)).id == enemy.id for target in notable_aims.values())
+        places = _places_taken(table, enemy.id, notable_aims)
         in_ranks = contact.face_of(body.id) is Face.FRONT and not kit.has(Trait.SKIRMISHES)
         support = min(line, body.width) * kit.total(Value.FIGHTING_RANKS) * in_ranks
         models = min(left, max(0, line - places * (not riding)) + support)

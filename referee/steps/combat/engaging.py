@@ -26,7 +26,7 @@ def _storm(table: Table, attacker: Unit, defender: Unit) -> None:
     """The fight is at one door or window until the players say otherwise."""
     models = table.ruleset.buildings.models_at_opening
     table.mark(defender, Mark.OBSTACLE, Until.COMBAT)
-    if not attacker.has(Mark.FORMATION):
+    if table.ruleset.buildings.attackers_skirmish and not attacker.has(Mark.FORMATION):
         table.mark(attacker, Mark.FORMATION, Until.COMBAT, LOOSE)
     for body, enemy in ((attacker, defender), (defender, attacker)):
         table.mark(body, Mark.TOUCHING.of(enemy.id), Until.COMBAT, models)

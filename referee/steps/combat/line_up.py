@@ -12,7 +12,8 @@ from referee.steps.combat import adjustments, challenges
 from referee.steps.combat.contact import blows, holds_its_blows, notables
 from referee.steps.combat.groups import describe, in_order
 from referee.steps.harm.attacks import most_wounds
-from referee.steps.harm.casualties import toll
+from referee.steps.harm.hits import wounds_echo
+from referee.steps.harm.location import at_risk
 from referee.steps.harm.strength import main_target
 from referee.steps.kits import model_kit, striker_kit
 from referee.steps.menus import Verb, menu
@@ -79,7 +80,8 @@ def _totals_question(table: Table, combat: list[Unit]) -> Question[Totals]:
                 raise BadAnswer(
                     f"{by.name} can cause {counted(most, 'wound')} at most. The first number is for {pair[0].name}."
                 )
-        return Reading(wounds, "; ".join(toll(table, main_target(victim), count) for _, victim, count in wounds))
+        tolls = (wounds_echo(table, at_risk(table, main_target(hit), melee=True), count) for _, hit, count in wounds)
+        return Reading(wounds, "; ".join(tolls))
 
     hints = (Hint("=4 2", f"just the wounds: 4 by {pair[0].name}, 2 back"),) * simple
     return Question(

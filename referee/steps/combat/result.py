@@ -68,7 +68,7 @@ def _side(table: Table, fighters: list[Unit], side: str) -> list[Fighter]:
     harm_done = Fighter(0, wounds=wounds, overkill=surplus, alive=False)
     own = [_fighter(table, unit) for unit in fighters if unit.side == side]
     if table.ruleset.buildings.only_wounds_count and any(unit.has(Mark.IN_BUILDING) for unit in fighters):
-        own = [Fighter(0, alive=each.alive) for each in own]
+        own = [Fighter(0, musicians=each.musicians, alive=each.alive) for each in own]
     return [harm_done, *own]
 
 

@@ -13,7 +13,9 @@ from referee.steps.combat.contact import blows, duel_opponent, notables
 from referee.steps.combat.line_up import Totals, review
 from referee.steps.combat.result import reckon
 from referee.steps.combat.strikes import strike_next
-from referee.steps.harm.casualties import inflict
+from referee.steps.harm.attacks import Harm
+from referee.steps.harm.hits import apply_harm
+from referee.steps.harm.location import at_risk, share_wounds
 from referee.steps.harm.strength import Cause, main_target
 from referee.steps.kits import model_kit
 from referee.steps.owed import REGENERATE
@@ -75,6 +77,10 @@ def _open_round(table: Table, combat: list[Unit], totals: Totals | None) -> Acti
     planned: list[Blow] = []
     for body in combat if totals is None else ():
         planned += yield from _willing_blows(table, body)
+    dealt = []
+    for by, victim, wounds in totals or ():
+        shares = yield from share_wounds(table, at_risk(table, main_target(victim), melee=True), wounds)
+        dealt.append((by, [(figure, Harm(count, "")) for figure, count in shares]))
     table.say(table.scene.title, Tone.HEADING)
     for body in combat:
         ranks = table.work(f"ranks-{body.id.lower()}", Kind.COUNT, _ranks(table, body))
@@ -86,8 +92,8 @@ def _open_round(table: Table, combat: list[Unit], totals: Totals | None) -> Acti
             table.mark(unit, Mark.IN_ROUND, Until.PHASE, body.id)
     for blow in planned:
         table.put(blow)
-    for by, victim, wounds in totals or ():
-        inflict(table, main_target(victim), wounds, Cause.COMBAT, table.unit(by), f"{by.name} struck.")
+    for by, landed in dealt:
+        apply_harm(table, landed, Cause.COMBAT, table.unit(by), f"{by.name} struck.")
     return None
 
 

@@ -17,7 +17,7 @@ from referee.steps.combat.contact import duel_targets, targets, touching
 from referee.steps.combat.groups import Group, describe, favoured_side, group_of, in_order, still_striking
 from referee.steps.harm.attacks import Attack, Harm, could_wound, resolve_hits, size_up
 from referee.steps.harm.elite import roll_to_hit
-from referee.steps.harm.hits import Landed, as_given, land_hits, settle, taking_wounds
+from referee.steps.harm.hits import Landed, as_given, in_the_way, land_hits, settle, taking_wounds
 from referee.steps.harm.strength import Cause
 from referee.steps.kits import model_kit
 from referee.steps.questions.choices import choice, number
@@ -32,7 +32,8 @@ def strike_next(table: Table, title: str) -> Action:
     fighters = [unit for unit in state.units.values() if unit.has(Mark.IN_ROUND)]
     groups = in_order(table, state.all(Blow))
     if not groups:
-        beaten_to_it = [table.unit(blow.by.unit) for blow in state.all(Blow) if not still_striking(table, blow)]
+        unstruck = (blow for blow in state.all(Blow) if not blow.striker and not still_striking(table, blow))
+        beaten_to_it = [table.unit(blow.by.unit) for blow in unstruck]
         if names := dict.fromkeys(unit.name for unit in beaten_to_it if unit.alive and unit.started > 1):
             table.say(f"{listed(names)}: the models in contact were slain before they could strike.")
         table.drop(*state.all(Blow))
@@ -50,7 +51,8 @@ def strike_next(table: Table, title: str) -> Action:
     try:
         landed, opening = yield from (_impact if group.blow.impact else _attacks)(table, group)
     except ResultGiven as given:
-        landed, opening = as_given(target, given, group.kit), f"{group.name} struck."
+        landed = yield from as_given(table, in_the_way(table, target, group.kit), given, group.kit)
+        opening = f"{group.name} struck."
     table.drop(*group.blows)
     if target in duel_targets(table, group.blow.by) and not group.blow.impact:
         victim, (_, harm) = table.unit(target.unit), landed[0]
@@ -94,7 +96,7 @@ def _attacks(table: Table, group: Group) -> Asking[tuple[Landed, str]]:
         return [(target, Harm(0, ""))], f"{opening}, none able to wound."
     poison = "poison" if poisons(kit, prospect.defender, need) and need > 1 else ""
     roll = Handful("hit", by, group.name, count, need, "hit", "to hit", reroll=kit.rerolls(Roll.HIT), sixes=poison)
-    with taking_wounds(table, target, count, kit):
+    with taking_wounds(table, in_the_way(table, target, kit), count, kit):
         hits = yield from roll_to_hit(table, roll)
         return (yield from land_hits(table, prospect, hits)), f"{opening}, {need}+ to hit: {hits.successes}."
 
@@ -106,7 +108,7 @@ def _impact(table: Table, group: Group) -> Asking[tuple[Landed, str]]:
     together = Dice(each.value.count * chariots, each.value.sides, each.value.plus * chariots)
     dice = table.work_dice("hits", Ruling(together, each.reasons))
     prospect = size_up(table, Attack(unit.id, unit.name, group.kit, group.kit.stat(Value.S)), target)
-    with taking_wounds(table, target, dice.highest, group.kit):
+    with taking_wounds(table, in_the_way(table, target, group.kit), dice.highest, group.kit):
         count = yield from roll_sum(table, Sum("hits", unit.id, dice), f"{unit.name}: roll {dice} for impact hits.")
         shares = yield from _share_impact(table, unit, target, count)
         landed = yield from land_hits(table, prospect, Scores(count - sum(shares.values())))

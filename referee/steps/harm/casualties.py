@@ -56,7 +56,7 @@ def inflict(
     before = table.unit(target.unit)
     outcome = toll(table, target, wounds)
     table.say(f"{story} {outcome[0].upper()}{outcome[1:]}.".strip())
-    if not before.alive:
+    if not (before.alive or before.abandoned):
         return
     if burning and wounds and can_regenerate(table, before):
         table.mark(before, Mark.BURNT, Until.REMOVED)
@@ -75,11 +75,11 @@ def inflict(
     # Killing the rider is not losing a quarter of the unit.
     if cause in FROM_AFAR and not carries(table.ruleset, body):
         table.tally(body, Mark.LOST, Until.PHASE, max(0, before.models - after.models))
-    if not after.alive:
+    if before.alive and not after.alive:
         lose(table, after, cause, by)
     if cause in FROM_AFAR and (ruling := _heavy_losses(table, table.unit(body))).value:
         charging = cause is Cause.STAND_AND_SHOOT
-        owe_panic(table, body, ruling.reasons[0], now=charging, runs_later=charging, for_losses=True)
+        owe_panic(table, body, ruling.reasons[0], now=charging, runs_later=charging, cause=panic.Cause.CASUALTIES)
 
 
 def _heavy_losses(table: Table, body: Unit) -> Ruling[bool]:
@@ -110,7 +110,7 @@ def restore(table: Table, figure: Figure, wounds: int) -> None:
     table.tally(body, Mark.LOST, Until.PHASE, -min(body.number(Mark.LOST), models - part.models))
     if not _heavy_losses(table, table.unit(body)).value:
         tests = (task for task in table.state.all(Task) if task.kind == PANIC and task.subject == body.id)
-        table.drop(*(task for task in tests if task.details.get("for_losses")))
+        table.drop(*(task for task in tests if task.details["cause"] == panic.Cause.CASUALTIES))
 
 
 def _crew_go_on_foot(table: Table, chariot: Unit) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import AbstractContextManager
+from functools import partial
 
 from referee.model.dice import Dice
 from referee.model.effects import Rule, Trait, When
@@ -15,7 +16,7 @@ from referee.state.game import enemy_of
 from referee.state.units import Figure, Unit
 from referee.steps.harm.attacks import Attack, Harm, Prospect, most_wounds, resolve_hits, size_up
 from referee.steps.harm.casualties import inflict, toll
-from referee.steps.harm.location import share_out
+from referee.steps.harm.location import at_risk, share_out, share_wounds
 from referee.steps.harm.regeneration import last_gasp, rise_again
 from referee.steps.harm.strength import Cause, main_target
 from referee.steps.questions.question import Asking
@@ -43,26 +44,44 @@ def land_hits(table: Table, prospect: Prospect, hits: Scores) -> Asking[Landed]:
     return landed
 
 
-def taking_wounds(table: Table, target: Figure, hits: int, attacker: Kit) -> AbstractContextManager[None]:
-    """Within this, `=3` gives the wounds that up to this many hits did to the target."""
-    return table.taking_results(most_wounds(table, hits, attacker, target), lambda wounds: toll(table, target, wounds))
+def in_the_way(table: Table, target: Figure, attacker: Kit) -> list[Figure]:
+    return at_risk(table, target, melee=When.MELEE in attacker.now)
 
 
-def as_given(target: Figure, given: ResultGiven, attacker: Kit) -> Landed:
-    return [(target, Harm(given.wounds, "", burning=bool(attacker.has(Trait.FLAMING))))]
+def wounds_echo(table: Table, figures: list[Figure], wounds: int) -> str:
+    if wounds and len(figures) > 1:
+        return f"{counted(wounds, 'wound')} to place on {table.unit(figures[0].unit).name}"
+    return toll(table, figures[0], wounds)
+
+
+def taking_wounds(table: Table, figures: list[Figure], hits: int, attacker: Kit) -> AbstractContextManager[None]:
+    """Within this, `=3` gives the wounds that up to this many hits did to these figures."""
+    most = max(most_wounds(table, hits, attacker, figure) for figure in figures)
+    return table.taking_results(most, partial(wounds_echo, table, figures))
+
+
+def as_given(table: Table, figures: list[Figure], given: ResultGiven, attacker: Kit) -> Asking[Landed]:
+    shares = yield from share_wounds(table, figures, given.wounds)
+    return [(figure, Harm(count, "", burning=bool(attacker.has(Trait.FLAMING)))) for figure, count in shares]
 
 
 def settle(table: Table, landed: Landed, cause: Cause, by: Unit | None, opening: str) -> Action:
     regrown = []
     for figure, harm in landed:
         regrown.append((yield from last_gasp(table, figure, harm)))
-    # A chariot's body comes last, since its wreck puts the crew on foot.
-    in_order = sorted(zip(landed, regrown, strict=True), key=lambda each: _is_body(table, each[0][0]))
-    for index, ((figure, harm), risen) in enumerate(in_order):
-        done = rise_again(table, figure, harm, risen) if risen else harm
-        story = " ".join(filter(None, [opening * (not index), done.story]))
-        inflict(table, figure, done.wounds, cause, by, story, lasting=done.lasting, burning=done.burning)
+    done = [
+        (figure, rise_again(table, figure, harm, risen) if risen else harm)
+        for (figure, harm), risen in zip(landed, regrown, strict=True)
+    ]
+    apply_harm(table, done, cause, by, opening)
     return None
+
+
+def apply_harm(table: Table, landed: Landed, cause: Cause, by: Unit | None, opening: str) -> None:
+    # A chariot's body comes last, since its wreck puts the crew on foot.
+    for index, (figure, harm) in enumerate(sorted(landed, key=lambda each: _is_body(table, each[0]))):
+        story = " ".join(filter(None, [opening * (not index), harm.story]))
+        inflict(table, figure, harm.wounds, cause, by, story, lasting=harm.lasting, burning=harm.burning)
 
 
 def _is_body(table: Table, figure: Figure) -> bool:
@@ -79,8 +98,9 @@ def bare_attack(name: str, by: str, strength: int, *, armour_save: bool, cause: 
 def blast(table: Table, attack: Attack, target: Unit, hits: Dice, cause: Cause) -> Action:
     """Hits that need no roll to hit."""
     figure = main_target(target)
+    exposed = in_the_way(table, figure, attack.kit)
     try:
-        with taking_wounds(table, figure, hits.highest, attack.kit):
+        with taking_wounds(table, exposed, hits.highest, attack.kit):
             hits = table.work_dice("hits", Ruling(hits, ()))
             prospect = size_up(table, attack, figure)
             text = f"{attack.name}: roll {hits} for the number of hits."
@@ -88,7 +108,7 @@ def blast(table: Table, attack: Attack, target: Unit, hits: Dice, cause: Cause) 
             landed = yield from land_hits(table, prospect, Scores(count))
         opening = f"{attack.name}: {counted(count, f'S{prospect.strength} hit')}."
     except ResultGiven as given:
-        landed, opening = as_given(figure, given, attack.kit), f"{attack.name}:"
+        landed, opening = (yield from as_given(table, exposed, given, attack.kit)), f"{attack.name}:"
     return (yield from settle(table, landed, cause, table.state.units.get(attack.by), opening))
 
 

@@ -23,10 +23,8 @@ def share_out(table: Table, attack: Attack, target: Figure, hits: int, *, noun: 
         return [(target, hits)]
     kind, characters = table.ruleset.unit_type(body.type)[1], table.state.joined(body)
     melee = When.MELEE in attack.kit.now
-    name = kind.melee_table if melee else (kind.ridden_table if characters else "") or kind.shot_table
     shares = [(target, hits)]
-    if name:
-        chart = table.ruleset.tables[name]
+    if chart := _chart(table, body, melee=melee):
         places = _places(table, body)
         shares = yield from _locate(table, attack, chart, places, hits, noun)
         if any(row.result == "rider" for row in chart.rows):
@@ -39,6 +37,34 @@ def share_out(table: Table, attack: Attack, target: Figure, hits: int, *, noun: 
     for figure, count in shares:
         spread += (yield from _among(table, figure, count, characters, noun)) if figure == people else [(figure, count)]
     return spread
+
+
+def _chart(table: Table, body: Unit, *, melee: bool) -> Chart | None:
+    kind = table.ruleset.unit_type(body.type)[1]
+    ridden = kind.ridden_table if table.state.joined(body) else ""
+    return table.ruleset.tables.get(kind.melee_table if melee else ridden or kind.shot_table)
+
+
+def at_risk(table: Table, target: Figure, *, melee: bool) -> list[Figure]:
+    """Everyone whom a hit aimed at this target might strike."""
+    body = table.unit(target.unit)
+    if body.host or target.part:
+        return [target]
+    places, chart = _places(table, body), _chart(table, body, melee=melee)
+    parts = [places.get(row.result) for row in chart.rows] if chart else [target]
+    exposed = chart or not (melee or screens_characters(table.ruleset, body.models))
+    characters = [main_target(unit) for unit in table.state.joined(body) if exposed]
+    return list(dict.fromkeys(filter(None, [*parts, *characters]))) or [target]
+
+
+def share_wounds(table: Table, figures: list[Figure], wounds: int) -> Asking[Shares]:
+    """Where wounds fell that the players rolled for themselves."""
+    shares, left = [], wounds
+    for figure in figures[:-1]:
+        text = f"{counted(left, 'wound')} to place. How many are on {table.state.name(figure)}?"
+        shares.append((figure, (yield from table.ask(number(f"share-wounds:{figure}", text, 0, left))) if left else 0))
+        left -= shares[-1][1]
+    return [share for share in (*shares, (figures[-1], left)) if share[1]] or [(figures[0], 0)]
 
 
 def _places(table: Table, body: Unit) -> dict[str, Figure | None]:

@@ -42,7 +42,7 @@ def destroy(table: Table, body: Unit, cause: Cause, by: Unit | None = None) -> N
 def lose(table: Table, unit: Unit, cause: Cause, by: Unit | None = None, *, strength: int = 0) -> None:
     """Tidies up after a unit's last model has gone."""
     if unit.started > 1:
-        table.say(f"{unit.name}: wiped out.", Tone.DRAMA)
+        table.say(f"{unit.name}: {'no crew left' if unit.abandoned else 'wiped out'}.", Tone.DRAMA)
     if unit.general:
         table.say(f"{table.state.sides[unit.side].name} lost its General.", Tone.DRAMA)
     if by and cause is Cause.COMBAT:
@@ -51,16 +51,19 @@ def lose(table: Table, unit: Unit, cause: Cause, by: Unit | None = None, *, stre
         _bereave(table, unit)
     survivors = table.state.joined(unit)
     take_off_table(table, unit)
-    if cause in _ALARMS and panic.death_alarms(table.ruleset, models=unit.started, wounds=unit.troops.wounds_each):
+    alarm = _ALARMS.get(cause)
+    if alarm and panic.death_alarms(table.ruleset, alarm, models=unit.started, wounds=unit.troops.wounds_each):
         # Characters who stood in the unit are near it without any measuring.
         charging = cause is Cause.STAND_AND_SHOOT
         for each in survivors:
-            owe_panic(table, table.state.body(table.unit(each)), f"{unit.name} lost", now=charging, runs_later=charging)
-        alarm_friends(table, unit, _ALARMS[cause], strength=strength, now=cause is Cause.RUN_DOWN)
+            body = table.state.body(table.unit(each))
+            owe_panic(table, body, f"{unit.name} lost", now=charging, runs_later=charging, cause=alarm)
+        alarm_friends(table, unit, alarm, strength=strength, now=cause is Cause.RUN_DOWN)
 
 
 def _spoils(table: Table, unit: Unit, victor: Unit) -> None:
-    if table.ruleset.flight.standards_taken_from_the_slain:
+    # A battle standard that falls among unbroken friends is lost, but not taken.
+    if table.ruleset.flight.standards_taken_from_the_slain and not table.state.body(unit).alive:
         capture_standards(table, [unit], victor)
         drop_standards(table, unit)
     if unit.is_machine and table.ruleset.machines.wrecked_by_winners:

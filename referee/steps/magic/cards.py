@@ -173,8 +173,7 @@ def keep_cards(table: Table) -> Action:
         return DONE
     table.about("Keeping cards")
     for side in (state.side, enemy_of(state.side)):
-        wizards = sum(bool(unit.wizard) for unit in state.living(side))
-        kept = most = min(_hand(table, side)[1], wizards * _cards(table).kept_per_wizard)
+        kept = most = min(_hand(table, side)[1], len(_wizards(table, side)) * _cards(table).kept_per_wizard)
         if most:
             text = f"{state.sides[side].name}: keep how many cards? {most} at most."
             kept = yield from table.ask(number(f"keep-cards:{side}", text, 0, most, default=most))

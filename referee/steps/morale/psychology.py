@@ -24,9 +24,15 @@ _FATES = {
 }
 
 
+def _spared(table: Table, body: Unit, cause: object) -> bool:
+    """A break test of its own may stand in for the panic at friends who were beaten."""
+    tested = body.has(Mark.TESTED.of(Roll.BREAK))
+    return tested and cause == Cause.FRIENDS_BROKE and table.ruleset.panic.break_test_spares
+
+
 def panic_test(table: Table, task: Task) -> Action:
     body = table.state.body(table.unit(task.subject))
-    if body.has(Mark.FLEEING):
+    if body.has(Mark.FLEEING) or _spared(table, body, task.details.get("cause")):
         return None
     table.about(f"{body.name}: panic", body)
     table.mark(body, Mark.TESTED.of(Roll.PANIC), Until.PHASE)
@@ -42,10 +48,8 @@ def panic_nearby(table: Table, task: Task) -> Action:
 
     def shaken(body: Unit) -> bool:
         sizes = {"size": state.strength(body), "other_size": int(task.details["strength"])}
-        spared = (
-            cause is Cause.FRIENDS_BROKE and ruleset.panic.break_test_spares and body.has(Mark.TESTED.of(Roll.BREAK))
-        )
-        return not spared and must_panic(ruleset, model_kit(ruleset, body, state), cause, engaged=False, **sizes).value
+        ruling = must_panic(ruleset, model_kit(ruleset, body, state), cause, engaged=False, **sizes)
+        return ruling.value and not _spared(table, body, cause)
 
     at_risk = [body for body in state.grounded(task.subject) if can_panic(table, body) and shaken(body)]
     if at_risk:

@@ -65,6 +65,7 @@ def pursue(table: Table, runner: Unit, fled: int, pursuers: list[Unit]) -> Actio
         far = yield from roll_sum(table, roll, text, lambda far: "far enough" if far >= need else "not far enough")
         rolls.append(far)
         table.mark(unit, Mark.PURSUED, Until.PHASE)
+        table.unmark(unit, Mark.IN_BUILDING)
         if catcher:
             table.say(f"{unit.name} pursued {inches(far)}.")
         elif table.work("caught", Kind.YES_NO, caught(ruleset, flee=fled, pursuit=far)):

@@ -44,7 +44,7 @@ def animosity(table: Table) -> Action:
     if not (mobs := [mob for mob in mobs if not mob.has(Mark.TESTED.of(_ANIMOSITY))]):
         return DONE
     table.about("Animosity", *mobs)
-    text = f"Roll a D6 for each of {listed(mob.name for mob in mobs)}. Which rolled a 1?"
+    text = f"Roll a D6 for {listed(mob.name for mob in mobs)}{', one each' * (len(mobs) > 1)}. Who rolled a 1?"
     question = or_app_roll(some_units(_ANIMOSITY, text, mobs, state.army(state.side)), app=table.cup.app)
     hints = (Hint("n", "none of them"), *question.hints)
     answer = yield from table.ask(replace(question, hints=hints))

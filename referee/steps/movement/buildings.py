@@ -57,9 +57,8 @@ def enter_building(table: Table, side: str | None = None) -> Action:
 
 def bring_down(table: Table) -> Action:
     inside = [body for body in table.state.bodies() if body.has(Mark.IN_BUILDING)]
-    body = yield from table.ask(
-        one_unit("collapse", "Which unit is in the building?", table.state.bodies(), offered=inside)
-    )
+    question = one_unit("collapse", "Which unit is in the building?", table.state.present(), offered=inside)
+    body = table.state.body((yield from table.ask(question)))
     table.unmark(body, Mark.IN_BUILDING, Mark.OBSTACLE)
     table.put(Task(kind=COLLAPSE, subject=body.id, reason="the building falls"))
     return None

@@ -167,8 +167,10 @@ def compulsory_charges(table: Table) -> Action:
         f"{body}: reach {inches(charge_reach(ruleset, moving_kit(ruleset, body, state)).value)}" for body in frenzied
     ]
     table.about("Units that must charge if they can", *frenzied, lines=[*reaches, *phase_reminders(table)])
-    text = "Measure now: which of these have an enemy in their arc and reach? If none, make your moves."
-    question = some_units("compulsory-charges", text, frenzied, state.army(state.side))
+    text = "These must charge any enemy in arc and reach. Measure now: which have one? If none, make your moves."
+    question = some_units(
+        "compulsory-charges", text, frenzied, [each for body in frenzied for each in state.members(body)]
+    )
     for body in (yield from table.ask(replace(question, own_line=True))):
         yield from declare(table, body)
     return DONE

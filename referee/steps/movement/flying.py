@@ -22,7 +22,8 @@ def flyers(table: Table, side: str | None) -> list[Unit]:
 
 def fly_high(table: Table, side: str | None = None) -> Action:
     able = flyers(table, side)
-    body = yield from table.ask(one_unit("flying-high", "Which flyer?", table.state.bodies(side), offered=able))
+    named = yield from table.ask(one_unit("flying-high", "Which flyer?", table.state.present(side), offered=able))
+    body = table.state.body(named)
     if (yield from table.insist(body, ["it is not free to fly" * (body not in able)], "change height")):
         set_height(table, body, high=not body.has(Mark.HIGH))
         table.mark(body, Mark.PACE, Until.TURN, "moved")

@@ -38,7 +38,7 @@ def hosts_for(table: Table, character: Unit) -> list[Unit]:
         return body.started > 1 or body.is_machine or (carries(table.ruleset, body) and not body.rider)
 
     bodies = filter(takes_characters, table.state.bodies(character.side))
-    return [body for body in bodies if body.id != character.host and not _busy(table, body)]
+    return [body for body in bodies if body.id not in (character.id, character.host) and not _busy(table, body)]
 
 
 def free_characters(table: Table, side: str | None) -> list[Unit]:
@@ -154,8 +154,10 @@ def may_leave_table(table: Table) -> list[Unit]:
 
 
 def off_table(table: Table) -> Action:
-    question = one_unit("off-table", "Which unit left the table?", table.state.bodies(), offered=may_leave_table(table))
-    leave_table(table, (yield from table.ask(question)))
+    question = one_unit(
+        "off-table", "Which unit left the table?", table.state.present(), offered=may_leave_table(table)
+    )
+    leave_table(table, table.state.body((yield from table.ask(question))))
     return None
 
 

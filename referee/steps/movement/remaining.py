@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from referee.model.effects import Trait
 from referee.rules.movement import charge_reach, march_distance, may_march, move_distance
 from referee.rules.ruling import inches
 from referee.state.marks import Mark, Until
@@ -26,7 +27,11 @@ def allowances(table: Table, *, charging: bool) -> list[str]:
         paces = [
             f"move {inches(move_distance(ruleset, kit).value)}",
             f"march {inches(march_distance(ruleset, kit, allowed=True).value)}" if marching else "no march",
-            *([f"charge {inches(charge_reach(ruleset, kit).value)}"] if charging else []),
+            *(
+                [f"charge {inches(charge_reach(ruleset, kit).value)}"]
+                if charging and not kit.has(Trait.CANNOT_CHARGE)
+                else []
+            ),
         ]
         groups.setdefault(", ".join(paces), []).append(body.numeral)
     return [f"{ranges(numerals)}: {paces}" for paces, numerals in groups.items()]

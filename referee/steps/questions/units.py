@@ -88,7 +88,8 @@ def some_units(id: str, text: str, offered: Sequence[Unit], army: Sequence[Unit]
         return Reading([unit for unit in offered if unit.id in meant], listed(dict.fromkeys(map(str, named))))
 
     calls = tuple(call(unit, army) for unit in offered)
-    hints = (Hint(ranges(calls), "any of these"), Hint("all", "all of them"))
+    several = (Hint(ranges(calls), "any of these"), Hint("all", "all of them"))
+    hints = (Hint(calls[0], offered[0].name),) if len(offered) == 1 else several
     return Question(id=id, text=text, read=read, default="none", hints=hints, suggestions=("none", *calls, "all"))
 
 

@@ -10,7 +10,7 @@ from referee.state.entries import Charge
 from referee.state.game import enemy_of
 from referee.state.marks import Mark, Until
 from referee.state.units import Role, Unit
-from referee.steps.harm.hits import Landed, as_given, settle, taking_wounds
+from referee.steps.harm.hits import Landed, as_given, in_the_way, settle, taking_wounds
 from referee.steps.harm.strength import Cause, main_target
 from referee.steps.kits import carrier_of, model_kit, striker_kit
 from referee.steps.menus import menu, phase_reminders
@@ -94,15 +94,16 @@ def loose(table: Table, firer: Unit, target: Unit, reaction: Charge | None = Non
         max(target.models, *table.ruleset.machines.artillery_die) if weapon.rule.fires else firers * weapon.rule.shots
     )
     opening, finished = f"{firer.name} {'stood and shot' if reaction else 'shot'} at {target.name}", True
+    exposed = in_the_way(table, figure, kit)
     try:
-        with taking_wounds(table, figure, most, kit):
+        with taking_wounds(table, exposed, most, kit):
             mods = [rules.STAND_AND_SHOOT] if reaction else (yield from _pace(table, firer, weapon))
             if mods is None:
                 return None
             landed, story, finished = yield from _resolve(table, firer, target, armed, mods, reaction)
         opening = f"{opening}: {story}"
     except ResultGiven as given:
-        landed, opening = as_given(figure, given, kit), f"{opening}."
+        landed, opening = (yield from as_given(table, exposed, given, kit)), f"{opening}."
     except Misfired:
         landed = []
         yield from misfire(table, firer, weapon)

@@ -1,5 +1,7 @@
 """Whatever lies under a cannonball's path, a stone or a flame. Each unit struck is an action of its own."""
 
+from dataclasses import replace
+
 from referee.model.effects import Fires
 from referee.model.names import counted
 from referee.model.ruleset import Held
@@ -9,12 +11,12 @@ from referee.state.entries import Task
 from referee.state.game import enemy_of
 from referee.state.units import Figure, Role, Unit
 from referee.steps.harm.attacks import Attack, resolve_hits, size_up
-from referee.steps.harm.hits import Landed, as_given, land_hits, settle, taking_wounds
+from referee.steps.harm.hits import Landed, as_given, in_the_way, land_hits, settle, taking_wounds
 from referee.steps.harm.strength import Cause, main_target
 from referee.steps.kits import carries, striker_kit
 from referee.steps.owed import TEMPLATE
 from referee.steps.questions.choices import number, or_done, yes_no
-from referee.steps.questions.question import Asking
+from referee.steps.questions.question import Asking, Hint
 from referee.steps.questions.units import one_figure
 from referee.steps.rolls import Handful, Scores, roll_handful
 from referee.steps.table import AGAIN, Action, ResultGiven, Table
@@ -38,7 +40,7 @@ def template(table: Table, task: Task) -> Action:
         return None
     kit, centre, struck = kit.firing(weapon), bool(details["centre"]), str(details["struck"]).split()
     table.about(f"{firer.name}: {weapon.name}", firer, table.unit(str(details["at"])), lines=[str(details["fall"])])
-    target = yield from _victim(table, firer, weapon, struck, centre=centre)
+    target = yield from _victim(table, firer, weapon, struck, table.unit(str(details["at"])), centre=centre)
     if target is None:
         table.put(task, details=details | {"centre": 0})
         return AGAIN if centre else None
@@ -46,12 +48,13 @@ def template(table: Table, task: Task) -> Action:
     attack = Attack(firer.id, firer.name, kit, strength or missile_strength(kit))
     table.about(f"{firer.name} → {state.name(target)}", firer, table.unit(target.unit), lines=table.scene.lines)
     stuck = bool(details.get("stuck"))
+    exposed = in_the_way(table, target, kit) if carries(table.ruleset, table.unit(target.unit)) else [target]
     try:
-        with taking_wounds(table, target, 1 if centre or stuck else state.part(target).models, kit):
+        with taking_wounds(table, exposed, 1 if centre or stuck else state.part(target).models, kit):
             hits = 1 if centre or stuck else (yield from _models_hit(table, attack, weapon, target))
             landed, opening = yield from _strike(table, attack, target, hits)
     except ResultGiven as given:
-        landed, opening = as_given(target, given, kit), ""
+        landed, opening = (yield from as_given(table, exposed, given, kit)), ""
     # The rest of a unit can still be under the template once its centre is done.
     finished = [] if centre and state.part(target).models > 1 else [str(target)]
     table.put(task, details=details | {"centre": 0, "struck": " ".join([*struck, *finished])})
@@ -73,14 +76,21 @@ def _aboard(table: Table, figure: Figure) -> bool:
     return bool(unit.host or figure.part) and carries(table.ruleset, table.state.body(unit))
 
 
-def _victim(table: Table, firer: Unit, weapon: Held, struck: list[str], *, centre: bool) -> Asking[Figure | None]:
+def _victim(
+    table: Table, firer: Unit, weapon: Held, struck: list[str], aim: Unit, *, centre: bool
+) -> Asking[Figure | None]:
     state, thing = table.state, _THINGS[weapon.rule.fires or Fires.BREATH]
-    present = [unit for unit in state.living() if not state.absent(unit)]
+    present = [unit for unit in state.units.values() if (unit.alive or unit.abandoned) and not state.absent(unit)]
     figures = [figure for unit in present for figure in unit.figures if str(figure) not in struck]
     enemies = [figure for figure in figures if figure.unit[0] == enemy_of(firer.side) and not _aboard(table, figure)]
     text = "Who is under the very centre?" if centre else f"Who {'else ' * bool(struck)}is under {thing}?"
     question = one_figure(f"template:{firer.id}", text, state, enemies, by_letter=figures)
-    return (yield from table.ask(or_done(question, "nobody" + " else" * bool(struck))))
+    victim = or_done(question, "nobody" + " else" * bool(struck))
+    # A flame is placed by hand and cannot stray, so Enter must not throw it away.
+    sure = weapon.rule.fires is Fires.BREATH and not struck and main_target(aim) in enemies
+    if sure:
+        victim = replace(victim, default=aim.numeral, hints=(*victim.hints, Hint("done", "nobody")))
+    return (yield from table.ask(victim))
 
 
 def _models_hit(table: Table, attack: Attack, weapon: Held, target: Figure) -> Asking[int]:
