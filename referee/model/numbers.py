@@ -35,6 +35,7 @@ class Movement(Strict):
     single_models_turn_to_face: bool
     monsters_turn_to_face: bool
     flying_high: bool
+    chargers_test_after_reactions: bool
     flyers_charge_the_front: bool
     closing_ranks_needs_musician: bool
     terrain: dict[str, PositiveFloat]

@@ -99,7 +99,9 @@ def test_failing_a_fear_test_means_flight_only_when_outnumbered(match, chargers,
 
 
 def test_a_unit_too_terrified_to_charge_flees(match):
-    game = play(charging(match([men()], [men("terror")])), "declare-charges 1 1", "terror 9", "declare-charges")
+    game = play(
+        charging(match([men()], [men("terror")])), "declare-charges 1 1", "declare-charges", "reaction", "terror 9"
+    )
     assert asked(game) == "flee:A1"
 
 
@@ -150,3 +152,11 @@ def test_hatred_rerolls_first_round_misses(match):
 
 def test_defeat_by_a_larger_feared_enemy_breaks_even_hatred(match):
     assert play(fighting(match([men("fear")], [men("hatred")])), "line-up =1 0").kind == "flee"
+
+
+@pytest.mark.parametrize(("rule", "flees"), [("fear", False), ("terror", True)])
+def test_chargers_test_their_nerve_once_all_charges_and_reactions_are_declared(match, rule, flees):
+    game = charging(match([men(), men()], [men(rule), men()]))
+    play(game, "declare-charges 1 1", "declare-charges 2 2", "declare-charges", "reaction flee", "reaction hold")
+    play(game, f"{rule} 12", "charge-distance 5")
+    assert (fleeing(game, "A1"), fleeing(game, "B1"), engaged(game, "B1")) == (flees, False, False)

@@ -128,15 +128,17 @@ def declare(table: Table, charger: Unit) -> Action:
     table.about(f"{charger.name} → {target.name}", charger, target)
     note_interruption(table)
     table.say(f"{charger.name} declared a charge on {f'the {face} of ' * (face is not Face.FRONT)}{target.name}.")
-    dared = yield from dares_to_charge(table, charger, target)
+    aerial = charger.has(Mark.HIGH) or target.has(Mark.HIGH)
+    # A charger that changes its unit or its height in setting off must know at once whether it goes.
+    later = table.ruleset.movement.chargers_test_after_reactions and not (aerial or charger.host)
+    dared = later or (yield from dares_to_charge(table, charger, target))
     if dared and charger.host:
         step_out(table, charger)
     if dared:
         table.mark(charger, Mark.PACE, Until.TURN, "charged")
-        # A dive, or a climb to a high enemy, always arrives.
-        aerial = charger.has(Mark.HIGH) or target.has(Mark.HIGH)
         set_height(table, charger, high=target.has(Mark.HIGH))
-        table.put(Charge(attacker=charger.id, target=target.id, face=face, arrives=aerial or None))
+        # A dive, or a climb to a high enemy, always arrives.
+        table.put(Charge(attacker=charger.id, target=target.id, face=face, arrives=aerial or None, undared=later))
     elif table.state.fleeing(table.unit(charger)):
         # A terrified diver lands where it meant to, and runs from there.
         set_height(table, charger, high=False)

@@ -19,6 +19,7 @@ from referee.state.units import Unit
 from referee.steps.kits import carries, model_kit, moving_kit
 from referee.steps.morale.leadership import Trial, take_test
 from referee.steps.morale.psychology import menace, terror_test
+from referee.steps.movement.declarations import dares_to_charge
 from referee.steps.owed import owe_panic, take_flight
 from referee.steps.questions.approach import Approach, approach
 from referee.steps.questions.choices import choice, yes_no
@@ -75,6 +76,15 @@ def _reaction(table: Table, target: Unit, charges: list[Charge], *, can_see: boo
         question = question.or_option(barred, offered=False)
     chosen = yield from table.ask(question)
     return chosen.word if (yield from table.insist(target, [bars.get(chosen, "")], chosen.meaning)) else ""
+
+
+def _dare(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
+    if charge.undared and not (yield from dares_to_charge(table, charger, target)):
+        table.drop(charge)
+        table.unmark(charger, Mark.PACE)
+        if not any(each.target == target.id for each in table.state.all(Charge)) and not target.has(Mark.FLEEING):
+            table.unmark(target, Mark.REACTION, Mark.FEIGNED)
+    return None
 
 
 def _turn_to_face(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
@@ -198,6 +208,7 @@ def _flee(table: Table, charge: Charge, charger: Unit, target: Unit) -> Progress
 
 _STAGES: dict[str, Stage] = {
     "reaction": _react,
+    "dare": _dare,
     "measure": _measure,
     "turn": _turn_to_face,
     "dread": _dread,
