@@ -69,9 +69,10 @@ def defender_kit(table: Table, target: Figure, attacker: Kit) -> Kit:
 def size_up(table: Table, attack: Attack, target: Figure) -> Prospect:
     ruleset, defender = table.ruleset, defender_kit(table, target, attack.kit)
     strength = table.work("strength", Kind.COUNT, attack.strength)
-    wound = table.work(
-        "wound", Kind.NEED, rules.wound_need(ruleset, strength, defender.stat(Value.T).value, attack.kit)
-    )
+    need = rules.wound_need(ruleset, strength, defender.stat(Value.T).value, attack.kit)
+    if not target.part and ruleset.unit_type(table.unit(target.unit).type)[1].separate_parts:
+        need = Ruling(need.value, (*need.reasons, "for hits on the body"))
+    wound = table.work("wound", Kind.NEED, need)
     armour = table.work("armour", Kind.NEED, rules.armour_need(ruleset, defender, strength, attack.kit))
     ward = rules.ward_need(defender)
     return Prospect(
