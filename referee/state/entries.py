@@ -27,8 +27,6 @@ class Charge(Strict):
     done: tuple[str, ...] = ()
     """The stages of the charge that are behind it."""
     redirected: bool = False
-    undared: bool = False
-    """Whether the charger has still to take any fear or terror test."""
 
     @property
     def key(self) -> str:

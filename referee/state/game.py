@@ -134,7 +134,11 @@ class State:
 
     def present(self, side: str | None = None) -> list[Unit]:
         """The units on the table and the characters in them, since players often call a unit by its character."""
-        return [unit for body in self.bodies(side) for unit in self.members(body)]
+        return [unit for unit in self.living(side) if not self.body(unit).has(Mark.AWAY)]
+
+    def at_liberty(self, side: str | None = None) -> list[Unit]:
+        """The units that are neither fighting nor fleeing."""
+        return [body for body in self.bodies(side) if not self.engaged(body) and not body.has(Mark.FLEEING)]
 
     def rides(self, unit: Unit) -> bool:
         """Whether this character is on the back of a monster."""
@@ -184,7 +188,7 @@ class State:
         if not unit.alive:
             return ["fled" if unit.fled else "destroyed"]
         words = [word for mark, word in _STATUS_MARKS.items() if unit.has(mark)]
-        if unit.is_machine and not unit.figure(Role.MACHINE):
+        if unit.wrecked:
             words.append("wrecked")
         if unit.host and self.fleeing(unit):
             words.insert(0, "fleeing")

@@ -154,7 +154,11 @@ class Unit(Marked):
         return not (self.fled or self.removed) and self.models > 0
 
     @property
-    def abandoned(self) -> bool:
+    def wrecked(self) -> bool:
+        return self.is_machine and not self.figure(Role.MACHINE)
+
+    @property
+    def crewless(self) -> bool:
         """Whether it is a whole war machine with nobody left to work it."""
         return not (self.models or self.removed) and self.figure(Role.MACHINE) is not None
 

@@ -60,12 +60,13 @@ def _kit(ruleset: Ruleset, unit: Unit, state: State | None, stats: dict[str, int
     names += [name for part in parts for name in (*part.equipment, *part.rules)]
     formation = unit.text(Mark.FORMATION)
     held = resolve(ruleset, [*names, *filter(None, [formation])], unit.items)
-    if state and unit.rider and state.rides(state.units[unit.rider]):
+    now = _conditions(unit, state)
+    if state and When.RIDDEN in now:
         # A pair has the rider's psychology, so the monster's own immunity waits until it is riderless.
         held = tuple(each for each in held if not each.rule.passes or Trait.LOST_ON_DEFEAT in each.rule.traits)
     if formation == RANKED:
         held = tuple(each for each in held if Trait.SKIRMISHES not in each.rule.traits)
-    kit = Kit(stats, held, unit.armour, _conditions(unit, state))
+    kit = Kit(stats, held, unit.armour, now)
     if unit.has(Mark.CALMED):
         kit = after_defeat(kit)
     added = [Held("ward", Rule(set={Value.WARD: unit.ward}))] if unit.ward else []
@@ -111,7 +112,7 @@ def _from_others(ruleset: Ruleset, unit: Unit, state: State) -> list[Held]:
 def _from_the_saddle(ruleset: Ruleset, unit: Unit, state: State) -> list[Held]:
     """What a rider has from a chariot or monster, and a monster from its rider."""
     body = state.body(unit)
-    if unit.host and _is_chariot(ruleset, body):
+    if unit.host and is_chariot(ruleset, body):
         return [
             Held("chariot", Rule(modify={Value.ARMOUR: ruleset.shooting.chariot_rider_armour}, traits=(Trait.MOUNTED,)))
         ]
@@ -133,13 +134,13 @@ def _from_the_saddle(ruleset: Ruleset, unit: Unit, state: State) -> list[Held]:
     return [replace(held, rule=held.rule.model_copy(update={"modify": {}, "multiply": {}})) for held in shared]
 
 
-def _is_chariot(ruleset: Ruleset, unit: Unit) -> bool:
+def is_chariot(ruleset: Ruleset, unit: Unit) -> bool:
     return Trait.CHARIOT in ruleset.unit_type(unit.type)[1].traits
 
 
 def carries(ruleset: Ruleset, body: Unit) -> bool:
     """Whether characters in this unit ride it, and so stand in no rank and set no pace."""
-    return bool(body.rider) or _is_chariot(ruleset, body)
+    return bool(body.rider) or is_chariot(ruleset, body)
 
 
 def carrier_of(ruleset: Ruleset, state: State, unit: Unit) -> Unit:

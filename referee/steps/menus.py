@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from referee.state.marks import Mark, Until
+from referee.state.units import Unit
 from referee.steps.questions.choices import bare_menu, or_done
 from referee.steps.questions.question import Asking, Option, Question
+from referee.steps.questions.units import one_unit
 from referee.steps.table import AGAIN, DONE, Action, Progress, Step, Table, as_action
 
 T = TypeVar("T")
@@ -45,6 +47,11 @@ def menu(table: Table, question: Question[T], verbs: Sequence[Verb], done: str) 
 
 def verbs_only(table: Table, id: str, text: str, verbs: Sequence[Verb], done: str) -> Action:
     return (yield from menu(table, bare_menu(id, text), verbs, done))
+
+
+def pick_unit(table: Table, id: str, text: str, among: Sequence[Unit]) -> Asking[Unit]:
+    """Asks only if there is a choice."""
+    return among[0] if len(among) == 1 else (yield from table.ask(one_unit(id, text, among)))
 
 
 def phase_reminders(table: Table) -> tuple[str, ...]:

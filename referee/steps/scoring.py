@@ -7,7 +7,7 @@ from referee.rules.victory import outcome, points_conceded
 from referee.state.events import Ended, Kind, Scored, Tone
 from referee.state.game import Points, State, enemy_of
 from referee.state.marks import Mark, Until
-from referee.state.units import Role, Unit
+from referee.state.units import Unit
 from referee.steps.questions.choices import number
 from referee.steps.table import DONE, Action, Progress, Table
 
@@ -33,8 +33,7 @@ def _conceded_by(ruleset: Ruleset, state: State, unit: Unit) -> list[Points]:
         if mount and _gone(state, mount) and _gone(state, unit):
             cost, name = cost + mount.points, f"{name} and {mount.name}"
     started = unit.troops.wounds_each if single else unit.started
-    wrecked = unit.is_machine and not unit.figure(Role.MACHINE)
-    left = (unit.troops.wounds_left if single else unit.models) * (unit.alive and not wrecked)
+    left = (unit.troops.wounds_left if single else unit.models) * (unit.alive and not unit.wrecked)
     ruling = points_conceded(ruleset, cost=cost, started=started, left=left, fleeing=state.fleeing(unit))
     return [*[Points(reason=f"{name} {ruling.reasons[0]}", points=ruling.value)] * bool(ruling.value), *general]
 

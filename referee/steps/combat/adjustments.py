@@ -2,27 +2,25 @@
 
 from referee.model.effects import Trait
 from referee.model.names import listed
+from referee.state.entries import Blow
 from referee.state.marks import Mark, Until
 from referee.state.units import Figure, Role, Unit
-from referee.steps.combat.contact import blows, duel_opponent, duel_targets, notables, targets, touching
+from referee.steps.combat.contact import blows, duel_opponent, duel_targets, in_contact, notables, targets, touching
 from referee.steps.kits import model_kit, striker_kit
+from referee.steps.menus import pick_unit
 from referee.steps.movement.formations import stranded
 from referee.steps.questions.choices import number, numbered
-from referee.steps.questions.question import Asking, Option
+from referee.steps.questions.question import Option
 from referee.steps.questions.units import one_figure, one_unit
 from referee.steps.table import Action, Table
 
 NOBODY = Option("none", "out of contact")
 
 
-def _pick(table: Table, id: str, text: str, among: list[Unit]) -> Asking[Unit]:
-    return among[0] if len(among) == 1 else (yield from table.ask(one_unit(id, text, among)))
-
-
 def correct_contact(table: Table, combat: list[Unit]) -> Action:
     state = table.state
     body = yield from table.ask(one_unit("line-up:contact", "Whose models in contact?", combat))
-    enemy = yield from _pick(
+    enemy = yield from pick_unit(
         table, "line-up:contact:enemy", f"{body.name}: touching which enemy?", state.opponents(body)
     )
     contact = next(each for each in state.contacts(body) if each.other(body.id) == enemy.id)
@@ -106,15 +104,15 @@ def toggle_ground(table: Table, combat: list[Unit], mark: Mark) -> Action:
     return None
 
 
-def ground_lines(table: Table, combat: list[Unit]) -> list[str]:
+def ground_lines(table: Table, planned: dict[str, list[Blow]]) -> list[str]:
     """How many of each unit touch the enemy, and anything special about where it stands."""
     state, counts, lines = table.state, [], []
-    for body in combat:
-        models = min(state.size(body), sum(touching(table, body, contact) for contact in state.contacts(body)))
+    for body in map(table.unit, planned):
+        models = min(state.size(body), in_contact(table, body))
         counts.append(f"{models} of {body.name}")
         facts = ["high ground"] * body.has(Mark.HIGH_GROUND) + ["behind an obstacle"] * body.has(Mark.OBSTACLE)
         facts += [f"enemy on the {each.face}" for each in state.contacts(body) if each.face_of(body.id) != "front"]
-        striking = {blow.by for blow in blows(table, body)}
+        striking = {blow.by for blow in planned[body.id]}
         apart = [state.name(figure) for figure in notables(table, body) if striking and figure not in striking]
         facts += [f"{listed(apart)} not striking"] if apart else []
         facts += ["stupid, so half will fight"] * body.has(Mark.STUPID)

@@ -11,7 +11,7 @@ from referee.state.entries import Face
 from referee.state.events import MarkSet
 from referee.state.marks import Mark, Until
 from referee.state.units import Unit
-from referee.steps.combat.contact import touching
+from referee.steps.combat.contact import in_contact
 from referee.steps.kits import carries, model_kit, moving_kit
 from referee.steps.menus import Verb, phase_reminders, verbs_only
 from referee.steps.morale.fresh_enemies import INTO, into_fresh_enemy, loose_pursuers
@@ -28,8 +28,7 @@ STAY = Option("no", "stay put", "n")
 
 def overrun(table: Table) -> Action | Progress:
     state = table.state
-    free = (body for body in state.bodies() if not state.engaged(body) and not body.has(Mark.FLEEING))
-    body = next((body for body in free if body.has(Mark.MAY_OVERRUN) and not _rooted(table, body)), None)
+    body = next((body for body in state.at_liberty() if body.has(Mark.MAY_OVERRUN) and not _rooted(table, body)), None)
     if body:
         return _overrun(table, body)
     for winner in state.bodies():
@@ -70,7 +69,7 @@ def _spare_models(table: Table, body: Unit) -> int:
     fought = fought and not carries(table.ruleset, body)
     if not fought or not state.engaged(body) or model_kit(table.ruleset, body, state).has(Trait.SKIRMISHES):
         return 0
-    unengaged = state.size(body) - sum(touching(table, body, contact) for contact in state.contacts(body))
+    unengaged = state.size(body) - in_contact(table, body)
     return max(0, min(2 * table.ruleset.combat.lap, unengaged, body.troops.models - body.number(Mark.LAPPING)))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from referee.state.events import Tone
 from referee.state.marks import Mark, Until
 from referee.state.units import Figure, Unit
-from referee.steps.combat.contact import blows, duel_opponent, notables, touching
+from referee.steps.combat.contact import blows, duel_opponent, in_contact, notables
 from referee.steps.kits import carries
 from referee.steps.questions.question import Option
 from referee.steps.questions.units import one_figure
@@ -57,6 +57,5 @@ def challenge(table: Table, combat: list[Unit]) -> Action:
 
 
 def _cannot_hide(table: Table, body: Unit) -> bool:
-    in_contact = sum(touching(table, body, contact) for contact in table.state.contacts(body))
     alone = body.character or carries(table.ruleset, body)
-    return bool(alone) or in_contact >= table.state.size(body)
+    return bool(alone) or in_contact(table, body) >= table.state.size(body)

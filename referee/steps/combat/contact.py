@@ -52,6 +52,11 @@ def touching(table: Table, body: Unit, contact: Contact) -> int:
     return found + sum(lapping)
 
 
+def in_contact(table: Table, body: Unit) -> int:
+    """Its models that touch any enemy."""
+    return sum(touching(table, body, contact) for contact in table.state.contacts(body))
+
+
 def _front_is_full(table: Table, body: Unit) -> bool:
     ahead = [each for each in table.state.contacts(body) if each.face_of(body.id) is Face.FRONT]
     return sum(touching(table, body, each) for each in ahead) >= _line(table, body, Face.FRONT)[0]

@@ -35,8 +35,9 @@ Totals = list[tuple[Unit, Unit, int]]
 
 def review(table: Table, title: str, combat: list[Unit], others: list[list[Unit]]) -> Asking[Totals | Progress]:
     """DONE to fight, AGAIN after a correction, or the wounds of a round that the players rolled themselves."""
-    groups = in_order(table, [blow for body in combat for blow in blows(table, body)])
-    lines = [*(describe(table, group) for group in groups), *adjustments.ground_lines(table, combat)]
+    planned = {body.id: blows(table, body) for body in combat}
+    groups = in_order(table, [blow for own in planned.values() for blow in own])
+    lines = [*(describe(table, group) for group in groups), *adjustments.ground_lines(table, planned)]
     table.about(title, *combat, lines=lines)
     verbs = []
     if challenges.duellists(table, combat):

@@ -52,10 +52,15 @@ class Harm(NamedTuple):
     burning: bool = False
 
 
+def is_chariot_body(table: Table, figure: Figure) -> bool:
+    """Whether it is a body that is wounded apart from its crew and creatures."""
+    return not figure.part and table.ruleset.unit_type(table.unit(figure.unit).type)[1].separate_parts
+
+
 def defender_kit(table: Table, target: Figure, attacker: Kit) -> Kit:
     unit = table.unit(target.unit)
     kit = model_kit(table.ruleset, unit, table.state, target.part)
-    if not target.part and table.ruleset.unit_type(unit.type)[1].separate_parts:
+    if is_chariot_body(table, target):
         # The armour is the crew's, and the best Weapon Skill aboard defends it.
         skill = max(
             each.get("WS", 0) for each in (kit.stats, *(rider.troops.stats for rider in table.state.joined(unit)))
@@ -70,7 +75,7 @@ def size_up(table: Table, attack: Attack, target: Figure) -> Prospect:
     ruleset, defender = table.ruleset, defender_kit(table, target, attack.kit)
     strength = table.work("strength", Kind.COUNT, attack.strength)
     need = rules.wound_need(ruleset, strength, defender.stat(Value.T).value, attack.kit)
-    if not target.part and ruleset.unit_type(table.unit(target.unit).type)[1].separate_parts:
+    if is_chariot_body(table, target):
         need = Ruling(need.value, (*need.reasons, "for hits on the body"))
     wound = table.work("wound", Kind.NEED, need)
     armour = table.work("armour", Kind.NEED, rules.armour_need(ruleset, defender, strength, attack.kit))

@@ -10,7 +10,7 @@ from referee.state.marks import Mark, Until
 from referee.state.units import Figure, Role, Unit
 from referee.steps.harm.lost_units import lose
 from referee.steps.harm.strength import FROM_AFAR, Cause, set_strength
-from referee.steps.kits import carries, model_kit
+from referee.steps.kits import carries, is_chariot, model_kit
 from referee.steps.owed import PANIC, REGENERATE, owe_panic
 from referee.steps.table import Table
 
@@ -33,7 +33,7 @@ def toll(table: Table, target: Figure, wounds: int) -> str:
     if not taken:
         return f"no harm to {name}"
     if part.started == 1 and slain <= 1:
-        chariot = Trait.CHARIOT in table.ruleset.unit_type(table.unit(target.unit).type)[1].traits
+        chariot = is_chariot(table.ruleset, table.unit(target.unit))
         lifeless = part.role is Role.MACHINE or (chariot and not target.part)
         return f"{name} {'wrecked' if lifeless else 'slain'}" if slain else f"{name} lost {counted(taken, 'Wound')}"
     if not slain:
@@ -56,7 +56,7 @@ def inflict(
     before = table.unit(target.unit)
     outcome = toll(table, target, wounds)
     table.say(f"{story} {outcome[0].upper()}{outcome[1:]}.".strip())
-    if not (before.alive or before.abandoned):
+    if not (before.alive or before.crewless):
         return
     if burning and wounds and can_regenerate(table, before):
         table.mark(before, Mark.BURNT, Until.REMOVED)

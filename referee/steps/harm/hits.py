@@ -14,7 +14,7 @@ from referee.rules.wounds import poisons
 from referee.state.entries import Task
 from referee.state.game import enemy_of
 from referee.state.units import Figure, Unit
-from referee.steps.harm.attacks import Attack, Harm, Prospect, most_wounds, resolve_hits, size_up
+from referee.steps.harm.attacks import Attack, Harm, Prospect, is_chariot_body, most_wounds, resolve_hits, size_up
 from referee.steps.harm.casualties import inflict, toll
 from referee.steps.harm.location import at_risk, share_out, share_wounds
 from referee.steps.harm.regeneration import last_gasp, rise_again
@@ -79,13 +79,9 @@ def settle(table: Table, landed: Landed, cause: Cause, by: Unit | None, opening:
 
 def apply_harm(table: Table, landed: Landed, cause: Cause, by: Unit | None, opening: str) -> None:
     # A chariot's body comes last, since its wreck puts the crew on foot.
-    for index, (figure, harm) in enumerate(sorted(landed, key=lambda each: _is_body(table, each[0]))):
+    for index, (figure, harm) in enumerate(sorted(landed, key=lambda each: is_chariot_body(table, each[0]))):
         story = " ".join(filter(None, [opening * (not index), harm.story]))
         inflict(table, figure, harm.wounds, cause, by, story, lasting=harm.lasting, burning=harm.burning)
-
-
-def _is_body(table: Table, figure: Figure) -> bool:
-    return not figure.part and table.ruleset.unit_type(table.unit(figure.unit).type)[1].separate_parts
 
 
 def bare_attack(name: str, by: str, strength: int, *, armour_save: bool, cause: Cause, flaming: bool = False) -> Attack:

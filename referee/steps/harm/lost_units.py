@@ -42,7 +42,7 @@ def destroy(table: Table, body: Unit, cause: Cause, by: Unit | None = None) -> N
 def lose(table: Table, unit: Unit, cause: Cause, by: Unit | None = None, *, strength: int = 0) -> None:
     """Tidies up after a unit's last model has gone."""
     if unit.started > 1:
-        table.say(f"{unit.name}: {'no crew left' if unit.abandoned else 'wiped out'}.", Tone.DRAMA)
+        table.say(f"{unit.name}: {'no crew left' if unit.crewless else 'wiped out'}.", Tone.DRAMA)
     if unit.general:
         table.say(f"{table.state.sides[unit.side].name} lost its General.", Tone.DRAMA)
     if by and cause is Cause.COMBAT:

@@ -13,9 +13,9 @@ from referee.state.marks import Mark, Until
 from referee.state.units import Unit
 from referee.steps.boons import end_boon
 from referee.steps.charts import drain_magic
-from referee.steps.magic.dispelling import SCROLL, dispel_bonuses, dispellable, read_scroll, scrolls, spend, steady
+from referee.steps.magic.dispelling import SCROLL, dispel_bonuses, dispellable, read_scroll, scrolls, spend
 from referee.steps.magic.spells import Aimed, spell_menu, take_effect, which_spell
-from referee.steps.magic.wizards import has_magic
+from referee.steps.magic.wizards import has_magic, steady
 from referee.steps.menus import Verb
 from referee.steps.questions.choices import choice, number
 from referee.steps.questions.question import Asking, Option
@@ -46,7 +46,7 @@ def _play(table: Table, side: str, cards: int) -> None:
 
 
 def _wizards(table: Table, side: str) -> list[Unit]:
-    return [unit for unit in steady(table, side) if unit.wizard]
+    return [unit for unit in steady(table.state, side) if unit.wizard]
 
 
 def winds_of_magic(table: Table) -> Action:

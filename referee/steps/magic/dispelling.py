@@ -13,7 +13,7 @@ from referee.state.marks import Mark, Until
 from referee.state.units import Unit
 from referee.steps.boons import describe_rule, end_boon, end_spells_of
 from referee.steps.kits import model_kit, usable_items
-from referee.steps.magic.wizards import in_play
+from referee.steps.magic.wizards import in_play, steady
 from referee.steps.menus import menu
 from referee.steps.questions.choices import choice, number, numbered
 from referee.steps.questions.dice import Thrown, dice_count, magic_dice, shown
@@ -72,18 +72,15 @@ def spend(table: Table, side: str, pool: Mark, dice: int) -> None:
     table.mark(side, pool, Until.TURN, max(0, table.state.sides[side].number(pool) - dice))
 
 
-def steady(table: Table, side: str) -> list[Unit]:
-    state = table.state
-    return [unit for unit in state.living(side) if not state.fleeing(unit) and not state.absent(unit)]
-
-
 def scrolls(table: Table, side: str) -> list[tuple[Unit, Held]]:
-    carried = ((unit, held, left) for unit in steady(table, side) for held, left in usable_items(table.ruleset, unit))
+    carried = (
+        (unit, held, left) for unit in steady(table.state, side) for held, left in usable_items(table.ruleset, unit)
+    )
     return [(unit, held) for unit, held, left in carried if left > 0 and Trait.DISPEL_SCROLL in held.rule.traits]
 
 
 def dispel_bonuses(table: Table, side: str) -> list[Modifier]:
-    kits = (model_kit(table.ruleset, unit, table.state) for unit in steady(table, side))
+    kits = (model_kit(table.ruleset, unit, table.state) for unit in steady(table.state, side))
     return list(dict.fromkeys(modifier for kit in kits for modifier in kit.modifiers(Value.DISPEL)))
 
 

@@ -77,17 +77,21 @@ def in_play(state: State, caster_side: str) -> list[Boon]:
     return [boon for boon in state.all(Boon) if boon.lasts is Lasts.IN_PLAY and (boon.caster or "")[:1] == caster_side]
 
 
+def steady(state: State, side: str) -> list[Unit]:
+    return [unit for unit in state.living(side) if not state.fleeing(unit) and not state.absent(unit)]
+
+
 def _pool(ruleset: Ruleset, state: State, side: str, value: Value) -> Ruling[int]:
     present = [unit for unit in state.living(side) if not state.absent(unit)]
-    steady = [unit for unit in present if not state.fleeing(unit)]
+    able = steady(state, side)
     extra: dict[tuple[str, str], Modifier] = {}
     for unit in present:
         kit = model_kit(ruleset, unit, state)
         shared = {held.name for held in kit.held if held.rule.scope is not Scope.MODEL}
         for modifier in kit.modifiers(value):
-            if unit in steady or modifier.source in shared:
+            if unit in able or modifier.source in shared:
                 extra[modifier.source, "" if modifier.source in shared else unit.id] = modifier
-    wizards = [Wizard(unit.name, unit.wizard) for unit in steady if unit.wizard]
+    wizards = [Wizard(unit.name, unit.wizard) for unit in able if unit.wizard]
     return (power_dice if value is Value.POWER_DICE else dispel_dice)(ruleset, wizards, list(extra.values()))
 
 

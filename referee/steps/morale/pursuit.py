@@ -10,6 +10,7 @@ from referee.steps.combat.engaging import disengage
 from referee.steps.harm.lost_units import destroy
 from referee.steps.harm.strength import Cause
 from referee.steps.kits import against, model_kit, moving_kit
+from referee.steps.menus import pick_unit
 from referee.steps.morale.leadership import Trial, take_test
 from referee.steps.morale.standards import capture_standards, drop_standards
 from referee.steps.movement.crews import wreck
@@ -41,9 +42,7 @@ def must_pursue(table: Table, pursuer: Unit, runner: Unit) -> str:
 
 
 def hold_back(table: Table, runner: Unit, pursuers: list[Unit], unwilling: list[Unit]) -> Asking[list[Unit]]:
-    unit = unwilling[0]
-    if len(unwilling) > 1:
-        unit = yield from table.ask(one_unit("restrain", "Which unit tries to hold back?", unwilling))
+    unit = yield from pick_unit(table, "restrain", "Which unit tries to hold back?", unwilling)
     if not (yield from table.insist(unit, [must_pursue(table, unit, runner)], "hold back")):
         return pursuers
     table.mark(unit, Mark.TESTED.of(Roll.RESTRAIN), Until.PHASE)
@@ -89,8 +88,8 @@ def spoils(table: Table, runner: Unit, chase: list[tuple[Unit, int]], catcher: U
         captors = [catcher or chase[0][0]]
         if ruleset.flight.fastest_takes_standard:
             captors = [unit for unit, far in chase if far == max(far for _, far in chase)]
-        question = one_unit("pursue:standard", "The fastest pursuers tie. Roll off: who takes the standard?", captors)
-        capture_standards(table, bearers, (yield from table.ask(question)) if captors[1:] else captors[0])
+        text = "The fastest pursuers tie. Roll off: who takes the standard?"
+        capture_standards(table, bearers, (yield from pick_unit(table, "pursue:standard", text, captors)))
     if broken and runner.has(Mark.BEATEN):
         drop_standards(table, runner)
         standing = [each for each in table.state.opponents(runner) if each.has(Mark.WON) and not each.has(Mark.PURSUED)]

@@ -11,7 +11,7 @@ from referee.steps.combat.engaging import engage
 from referee.steps.harm.lost_units import destroy
 from referee.steps.harm.strength import Cause
 from referee.steps.kits import moving_kit
-from referee.steps.movement.declarations import ask_target, dares_to_charge
+from referee.steps.movement.declarations import DARE, ask_target, dares_to_charge
 from referee.steps.movement.formations import leave_table
 from referee.steps.movement.reactions import ask_approach, charge_reactions, worked_reach
 from referee.steps.questions.question import Option
@@ -58,7 +58,7 @@ def _chase(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
         fresh, face = yield from ask_target(table, charger, other_than=target.id)
         table.say(f"{charger.name} redirected the charge at {fresh.name}.")
         if (yield from dares_to_charge(table, charger, fresh)):
-            table.put(Charge(attacker=charger.id, target=fresh.id, face=face, redirected=True))
+            table.put(Charge(attacker=charger.id, target=fresh.id, face=face, done=(DARE,), redirected=True))
     elif isinstance(answer, Option):
         leave_table(table, target)
         _fall_short(table, charger)

@@ -66,7 +66,7 @@ def batteries(table: Table) -> Action:
 def crews_meet_charges(table: Table) -> Action:
     for contact in table.state.all(Contact):
         state, charged, charger = table.state, table.unit(contact.defender), table.unit(contact.attacker)
-        free = [body for body in state.bodies(charged.side) if not state.engaged(body) and not body.has(Mark.FLEEING)]
+        free = state.at_liberty(charged.side)
         mates = [
             body for body in free if body.has(Mark.BATTERY) and body.text(Mark.BATTERY) == charged.text(Mark.BATTERY)
         ]
@@ -87,9 +87,7 @@ def _undermanned(table: Table, crew: Unit) -> list[Unit]:
 
 
 def spare_crews(table: Table, side: str | None) -> list[Unit]:
-    state = table.state
-    free = (body for body in state.bodies(side) if not state.engaged(body) and not body.has(Mark.FLEEING))
-    return [body for body in free if body.is_machine and _undermanned(table, body)]
+    return [body for body in table.state.at_liberty(side) if body.is_machine and _undermanned(table, body)]
 
 
 def move_crew(table: Table, side: str | None = None) -> Action:

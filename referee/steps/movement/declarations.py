@@ -23,6 +23,9 @@ from referee.steps.questions.question import Asking
 from referee.steps.questions.units import one_unit, some_units, unit_and_target
 from referee.steps.table import AGAIN, DONE, Action, Progress, Table
 
+DARE = "dare"
+"""The stage of a charge at which the charger tests for fear or terror, unless it did so on declaring."""
+
 
 def _just_climbed(body: Unit) -> bool:
     """It may still attack an enemy that is flying high, but cannot dive until its next turn."""
@@ -91,7 +94,7 @@ def declare_charges(table: Table) -> Action:
 
 def ask_target(table: Table, charger: Unit, *, other_than: str = "") -> Asking[tuple[Unit, Face]]:
     state = table.state
-    present = [unit for unit in state.living(enemy_of(charger.side)) if not state.body(unit).has(Mark.AWAY)]
+    present = state.present(enemy_of(charger.side))
     offered = [body for body in _within_reach(table, charger) if body.id != other_than]
     reach = charge_reach(table.ruleset, moving_kit(table.ruleset, charger, state)).value
     text = f"{charger.name} (reach {inches(reach)}): charge which enemy?"
@@ -138,7 +141,8 @@ def declare(table: Table, charger: Unit) -> Action:
         table.mark(charger, Mark.PACE, Until.TURN, "charged")
         set_height(table, charger, high=target.has(Mark.HIGH))
         # A dive, or a climb to a high enemy, always arrives.
-        table.put(Charge(attacker=charger.id, target=target.id, face=face, arrives=aerial or None, undared=later))
+        charge = Charge(attacker=charger.id, target=target.id, face=face, arrives=aerial or None)
+        table.put(charge, done=() if later else (DARE,))
     elif table.state.fleeing(table.unit(charger)):
         # A terrified diver lands where it meant to, and runs from there.
         set_height(table, charger, high=False)

@@ -179,5 +179,4 @@ def desert(table: Table, body: Unit) -> None:
 
 
 def free_to_move(table: Table, side: str | None) -> list[Unit]:
-    state, held = table.state, (Mark.FLEEING, Mark.HALTED)
-    return [body for body in state.bodies(side) if not state.engaged(body) and not any(map(body.has, held))]
+    return [body for body in table.state.at_liberty(side) if not body.has(Mark.HALTED)]

@@ -17,15 +17,15 @@ from referee.state.events import Kind, Put, Tone
 from referee.state.marks import Mark, Until
 from referee.state.units import Unit
 from referee.steps.kits import carries, model_kit, moving_kit
+from referee.steps.menus import pick_unit
 from referee.steps.morale.leadership import Trial, take_test
 from referee.steps.morale.psychology import menace, terror_test
-from referee.steps.movement.declarations import dares_to_charge
+from referee.steps.movement.declarations import DARE, dares_to_charge
 from referee.steps.owed import owe_panic, take_flight
 from referee.steps.questions.approach import Approach, approach
 from referee.steps.questions.choices import choice, yes_no
 from referee.steps.questions.measures import measure
 from referee.steps.questions.question import Asking, Option, Question
-from referee.steps.questions.units import one_unit
 from referee.steps.shooting.phase import loose
 from referee.steps.shooting.shooters import reaction_weapons
 from referee.steps.table import AGAIN, DONE, Action, Progress, Table, as_action
@@ -47,8 +47,9 @@ def _react(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
     reaction = yield from _reaction(table, target, charges, can_see=bool(in_sights))
     if reaction == SHOOT.word:
         chargers = [state.units[each.attacker] for each in in_sights or charges]
-        question = one_unit(f"reaction:{target.id}:at", f"{target.name}: shoot at which charger?", chargers)
-        aim = chargers[0] if len(chargers) == 1 else (yield from table.ask(question))
+        aim = yield from pick_unit(
+            table, f"reaction:{target.id}:at", f"{target.name}: shoot at which charger?", chargers
+        )
         reaction = f"{reaction} {aim.id}"
     elif reaction == FLEE.word and not target.has(Mark.FLEEING):
         table.mark(target, Mark.FEIGNED, Until.REMOVED)
@@ -79,7 +80,7 @@ def _reaction(table: Table, target: Unit, charges: list[Charge], *, can_see: boo
 
 
 def _dare(table: Table, charge: Charge, charger: Unit, target: Unit) -> Action:
-    if charge.undared and not (yield from dares_to_charge(table, charger, target)):
+    if not (yield from dares_to_charge(table, charger, target)):
         table.drop(charge)
         table.unmark(charger, Mark.PACE)
         if not any(each.target == target.id for each in table.state.all(Charge)) and not target.has(Mark.FLEEING):
@@ -208,7 +209,7 @@ def _flee(table: Table, charge: Charge, charger: Unit, target: Unit) -> Progress
 
 _STAGES: dict[str, Stage] = {
     "reaction": _react,
-    "dare": _dare,
+    DARE: _dare,
     "measure": _measure,
     "turn": _turn_to_face,
     "dread": _dread,

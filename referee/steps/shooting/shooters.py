@@ -14,14 +14,13 @@ Armed = tuple[Held, list[int]]
 
 def armed_parts(ruleset: Ruleset, state: State, unit: Unit) -> list[Armed]:
     found: dict[str, Armed] = {}
-    wrecked = unit.is_machine and not unit.figure(Role.MACHINE)
     for index, part in enumerate(unit.parts):
         if not part.models or part.role is Role.MACHINE:
             continue
         for weapon in striker_kit(ruleset, unit, state, index).missiles:
             fires = weapon.rule.fires
             aimed = part.stats.get("BS") and part.role is not Role.MOUNT
-            if (fires is Fires.BREATH or not wrecked) if fires else aimed:
+            if (fires is Fires.BREATH or not unit.wrecked) if fires else aimed:
                 found.setdefault(weapon.name, (weapon, []))[1].append(index)
     return list(found.values())
 

@@ -34,13 +34,13 @@ def owe_template(table: Table, firer: Unit, target: Unit, weapon: Held, part: in
 
 def template(table: Table, task: Task) -> Action:
     state, details = table.state, task.details
-    firer = table.unit(str(details["by"]))
+    firer, aim = table.unit(str(details["by"])), table.unit(str(details["at"]))
     kit = striker_kit(table.ruleset, firer, state, int(details["part"]))
     if not (weapon := next((each for each in kit.missiles if each.name == details["weapon"]), None)):
         return None
     kit, centre, struck = kit.firing(weapon), bool(details["centre"]), str(details["struck"]).split()
-    table.about(f"{firer.name}: {weapon.name}", firer, table.unit(str(details["at"])), lines=[str(details["fall"])])
-    target = yield from _victim(table, firer, weapon, struck, table.unit(str(details["at"])), centre=centre)
+    table.about(f"{firer.name}: {weapon.name}", firer, aim, lines=[str(details["fall"])])
+    target = yield from _victim(table, firer, weapon, struck, aim, centre=centre)
     if target is None:
         table.put(task, details=details | {"centre": 0})
         return AGAIN if centre else None
@@ -80,7 +80,7 @@ def _victim(
     table: Table, firer: Unit, weapon: Held, struck: list[str], aim: Unit, *, centre: bool
 ) -> Asking[Figure | None]:
     state, thing = table.state, _THINGS[weapon.rule.fires or Fires.BREATH]
-    present = [unit for unit in state.units.values() if (unit.alive or unit.abandoned) and not state.absent(unit)]
+    present = [unit for unit in state.units.values() if (unit.alive or unit.crewless) and not state.absent(unit)]
     figures = [figure for unit in present for figure in unit.figures if str(figure) not in struck]
     enemies = [figure for figure in figures if figure.unit[0] == enemy_of(firer.side) and not _aboard(table, figure)]
     text = "Who is under the very centre?" if centre else f"Who {'else ' * bool(struck)}is under {thing}?"

@@ -20,8 +20,8 @@ from referee.steps.harm.elite import roll_to_hit
 from referee.steps.harm.hits import Landed, land_hits
 from referee.steps.harm.strength import main_target
 from referee.steps.kits import model_kit, striker_kit
+from referee.steps.menus import pick_unit
 from referee.steps.questions.question import Asking, BadAnswer, Hint, Question, Reading, first_word
-from referee.steps.questions.units import one_unit
 from referee.steps.rolls import Handful, Scores, roll_handful
 from referee.steps.shooting.bolts import skewer
 from referee.steps.table import Table
@@ -194,8 +194,8 @@ def _land(table: Table, volley: Volley, prospect: Prospect, hits: Scores) -> Ask
         stray += odd - (yield from roll_handful(table, roll)).successes
     shares = [(prospect, Scores(hits.successes - stray, min(hits.sixes, hits.successes - stray)))]
     if stray:
-        question = one_unit("into-combat:friends", f"{counted(stray, 'hit')} on your own side: on which unit?", friends)
-        friend = (yield from table.ask(question)) if friends[1:] else friends[0]
+        text = f"{counted(stray, 'hit')} on your own side: on which unit?"
+        friend = yield from pick_unit(table, "into-combat:friends", text, friends)
         shares.append((size_up(table, prospect.attack, main_target(friend)), Scores(stray)))
     for each, count in shares:
         if count.successes:
